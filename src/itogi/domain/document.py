@@ -1,0 +1,67 @@
+"""What the product hands back. The field names are the JSON format."""
+
+import datetime
+from typing import Literal
+
+from itogi.domain.source import Frozen, Language
+
+Kind = Literal["point", "decision", "task", "question", "fact"]
+Status = Literal["open", "answered", "done", "cancelled", "superseded"]
+
+
+class Evidence(Frozen):
+    """`quote` is an exact substring of the segment."""
+
+    segment: int
+    speaker: str | None
+    start: float | None
+    quote: str
+
+
+class Due(Frozen):
+    """`date` is set when the meeting's date is known and `said` names one day."""
+
+    said: str
+    date: datetime.date | None = None
+
+
+class Item(Frozen):
+    id: str
+    kind: Kind
+    status: Status = "open"
+    text: str
+    owner: str | None = None
+    due: Due | None = None
+    evidence: tuple[Evidence, ...]
+
+
+class Run(Frozen):
+    tier: str = "lite"
+    model: str | None = None
+    strategy: str = "ledger"
+    calls: int = 0
+    cached_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+
+
+class Participant(Frozen):
+    """What the meeting itself says about someone who took part."""
+
+    name: str
+    role: str | None = None
+    is_guest: bool = False
+
+
+class Document(Frozen):
+    format_version: Literal[1] = 1
+    language: Language
+    complete: bool = True
+    problems: tuple[str, ...] = ()
+    title: str | None = None
+    date: datetime.date | None = None
+    participants: tuple[str, ...] = ()
+    introductions: tuple[Participant, ...] = ()
+    run: Run = Run()
+    items: tuple[Item, ...] = ()

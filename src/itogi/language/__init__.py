@@ -1,0 +1,1 @@
+"""Pure functions over Russian and English text."""

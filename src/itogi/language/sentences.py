@@ -1,0 +1,120 @@
+"""Sentences, rejoined where cues or interruptions broke them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import razdel
+
+from itogi.domain.document import Evidence
+from itogi.domain.source import Language, Segment
+from itogi.language.words import Word, split_words
+
+# Unpunctuated speech is cut here, so that no sentence outgrows the encoder.
+MAX_CHARACTERS = 360
+# How many other pieces (a listener's "yeah") may stand inside one sentence.
+MAX_INTERRUPTIONS = 2
+FINISHED = re.compile(r"(?<!\.\.)[.?!][\"»”')]*$")
+ENGLISH_BREAK = re.compile(
+    r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bMrs)(?<!\b[A-Z])[.?!…][\"”')]*\s+(?=[\"“(]?[A-Z\d])"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    segment: Segment
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.segment.text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`text` is the pieces joined by spaces; `turn` counts the changes of speaker before it."""
+
+    text: str
+    pieces: tuple[Piece, ...]
+    words: tuple[Word, ...]
+    turn: int
+
+    @property
+    def speaker(self) -> str | None:
+        return self.pieces[0].segment.speaker
+
+    def locate(self, start: int, end: int) -> Iterator[Piece]:
+        """Where a stretch of `text` lies in the segments."""
+        offset = 0
+        for piece in self.pieces:
+            length = piece.end - piece.start
+            first, last = max(start - offset, 0), min(end - offset, length)
+            if first < last:
+                yield Piece(piece.segment, piece.start + first, piece.start + last)
+            offset += length + 1
+
+
+def quote(piece: Piece) -> Evidence:
+    segment = piece.segment
+    return Evidence(
+        segment=segment.id, speaker=segment.speaker, start=segment.start, quote=piece.text
+    )
+
+
+def split_sentences(segments: Sequence[Segment], language: Language) -> list[Sentence]:
+    groups: list[list[Piece]] = []
+    for segment in segments:
+        for number, piece in enumerate(_pieces(segment, language)):
+            unfinished = None if number else _unfinished(groups, piece)
+            if unfinished:
+                unfinished.append(piece)
+            else:
+                groups.append([piece])
+    sentences: list[Sentence] = []
+    turn = 0
+    for pieces in groups:
+        turn += bool(sentences) and sentences[-1].speaker != pieces[0].segment.speaker
+        text = " ".join(piece.text for piece in pieces)
+        sentences.append(Sentence(text, tuple(pieces), split_words(text), turn))
+    return sentences
+
+
+def _pieces(segment: Segment, language: Language) -> Iterator[Piece]:
+    text = segment.text
+    if language == "ru":
+        starts = [sentence.start for sentence in razdel.sentenize(text)]
+    else:
+        starts = [0, *(found.end() for found in ENGLISH_BREAK.finditer(text))]
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        while start < end:
+            cut = end if end - start <= MAX_CHARACTERS else _cut(text, start)
+            if stretch := text[start:cut].strip():
+                first = text.index(stretch, start)
+                yield Piece(segment, first, first + len(stretch))
+            start = cut
+
+
+def _cut(text: str, start: int) -> int:
+    low, high = start + MAX_CHARACTERS // 3, start + MAX_CHARACTERS * 3 // 4
+    return text.rfind(", ", low, high) + 1 or text.rfind(" ", low, high) + 1 or high
+
+
+def _unfinished(groups: list[list[Piece]], piece: Piece) -> list[Piece] | None:
+    """The speaker's last sentence, if `piece` carries it on."""
+    for group in reversed(groups[-MAX_INTERRUPTIONS - 1 :]):
+        if group[0].segment.speaker == piece.segment.speaker:
+            length = sum(len(part.text) + 1 for part in group) + len(piece.text)
+            fits = length <= MAX_CHARACTERS * 2 // 3
+            return group if fits and _carries_on(group[-1].text, piece.text) else None
+        if len(group[0].text.split()) > 3:
+            break
+    return None
+
+
+def _carries_on(before: str, after: str) -> bool:
+    if FINISHED.search(before):
+        return False
+    is_trailing_off = before.endswith(("…", "...", "-", "—"))
+    is_first_person = bool(re.match(r"I\b", after)) and not is_trailing_off
+    return after[0].islower() or before.endswith(",") or is_first_person

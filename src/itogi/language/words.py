@@ -1,0 +1,93 @@
+"""Words with their offsets, lemmas and grammar."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import Stemmer
+
+from itogi.domain.source import Language
+from itogi.language.lexicon import listed
+
+TOKEN = re.compile(r"\d+(?:[.,:/]\d+)+(?!\w)|\w+(?:[-'’&]\w+|\.[a-z]{2,}|[+#]+(?!\w))*|\.{3}|\S")
+CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+LATIN = re.compile("[a-z]", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word, number or punctuation mark. `tags` are OpenCorpora's, for Russian words."""
+
+    text: str
+    start: int
+    end: int
+    form: str
+    lemma: str
+    stem: str
+    tags: frozenset[str]
+
+    @property
+    def is_mark(self) -> bool:
+        return not self.text[0].isalnum()
+
+
+def fold(text: str) -> str:
+    return text.lower().replace("ё", "е").replace("’", "'")
+
+
+def detect_language(text: str) -> Language:
+    """Russian talk is full of Latin terms, while English talk has next to no Cyrillic."""
+    return "ru" if 3 * len(CYRILLIC.findall(text)) > len(LATIN.findall(text)) else "en"
+
+
+@cache
+def _analyzer() -> Any:  # noqa: ANN401
+    import pymorphy3
+
+    return pymorphy3.MorphAnalyzer()
+
+
+@lru_cache(maxsize=100_000)
+def parses(form: str) -> tuple[Any, ...]:
+    """pymorphy3's readings of a Russian word, likeliest first."""
+    return tuple(_analyzer().parse(form))
+
+
+@lru_cache(maxsize=100_000)
+def _analyze(text: str) -> tuple[str, str, str, frozenset[str]]:
+    form = fold(text)
+    if not CYRILLIC.match(form):
+        stem = Stemmer.Stemmer("english", 0).stemWord(form)
+        return form, stem, stem, frozenset()
+    best = parses(text.lower())[0]
+    lemma = fold(best.normal_form)
+    stem = Stemmer.Stemmer("russian", 0).stemWord(lemma)
+    return form, lemma, stem, frozenset(map(str, best.tag.grammemes))
+
+
+def split_words(text: str) -> tuple[Word, ...]:
+    return tuple(Word(found[0], *found.span(), *_analyze(found[0])) for found in TOKEN.finditer(text))
+
+
+def is_content(word: Word, language: Language) -> bool:
+    stop = listed("stop", language)
+    return not word.is_mark and len(word.form) > 1 and not {word.form, word.lemma} & stop
+
+
+def content_stems(words: Iterable[Word], language: Language) -> frozenset[str]:
+    """Stems are cut short so that «оплата» meets «оплатить»."""
+    return frozenset(word.stem[:6] for word in words if is_content(word, language))
+
+
+def find_listed(words: Sequence[Word], name: str, language: Language) -> Iterator[range]:
+    """The places of a list's words and phrases, longest first at each place."""
+    phrases, start = listed(name, language), 0
+    while start < len(words):
+        for stop in range(min(start + 5, len(words)), start, -1):
+            if " ".join(word.form for word in words[start:stop]) in phrases:
+                yield range(start, stop)
+                start = stop - 1
+                break
+        start += 1

@@ -1,0 +1,1 @@
+"""The ledger pipeline: spot, link, reconcile, word, ground."""

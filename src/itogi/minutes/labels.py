@@ -1,0 +1,24 @@
+"""What the spotter scores. training/corpus/README.md defines the acts."""
+
+from itogi.domain.document import Kind
+
+ACTS: dict[Kind, list[str]] = {
+    "task": "about need ask commit accept assign decline due recap cancel done".split(),
+    "decision": "about propose decide agree reject reverse recap".split(),
+    "question": "about ask unknown answer".split(),
+    "fact": "about state correct recap".split(),
+    "point": "about point".split(),
+}
+LEDGER_KINDS: tuple[Kind, ...] = ("task", "decision", "question", "fact")
+# The item stands at the end; it is new here; it was last spoken of just now; or long before.
+STATES = ("stands", "first", "near", "far")
+ASIDES = ("aside.done", "aside.hypothetical", "aside.rhetorical", "aside.quoted", "aside.chat")
+
+SENTENCE_LABELS = (
+    *ACTS,
+    *(f"{kind}.{act}" for kind, acts in ACTS.items() for act in acts),
+    *(f"{kind}.{state}" for kind in LEDGER_KINDS for state in STATES),
+    *ASIDES,
+)
+# A word may be part of an item's statement, its deadline or its owner's name, or name its subject.
+WORD_LABELS = (*ACTS, "due", "owner", "subject")

@@ -1,0 +1,91 @@
+"""Score every sentence and word for what it does in the meeting."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from itogi.encoder.model import Encoder, Floats
+from itogi.language.sentences import Sentence
+from itogi.minutes.features import Inputs, describe
+from itogi.minutes.labels import SENTENCE_LABELS, WORD_LABELS
+from itogi.minutes.network import Weights, forward, sigmoid
+from itogi.minutes.talk import Line, Talk
+
+WEIGHTS = Path(__file__).with_name("weights")
+# Long meetings are read in overlapping blocks of sentences, so that memory stays flat.
+BLOCK, OVERLAP = 1000, 30
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Spot:
+    """A sentence with its probabilities; `spot["task.accept"]` is one of them."""
+
+    number: int
+    line: Line
+    vector: Floats
+    scores: dict[str, float]
+    word_scores: Floats
+
+    def __getitem__(self, label: str) -> float:
+        return self.scores[label]
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.line.sentence
+
+    def by_word(self, label: str) -> Floats:
+        return self.word_scores[:, WORD_LABELS.index(label)]
+
+
+@dataclass(frozen=True)
+class Spotter:
+    """Networks trained on different folds of the data; their logits are averaged."""
+
+    vocabulary: dict[str, int]
+    networks: Sequence[Weights]
+
+    def score(self, inputs: Inputs) -> tuple[Floats, Floats]:
+        traits = np.array(
+            [[self.vocabulary.get(trait, 0) for trait in word] for word in inputs.word_traits]
+        )
+        logits = [forward(network, inputs, traits) for network in self.networks]
+        sentences, words = (sigmoid(np.mean(part, axis=0)) for part in zip(*logits, strict=True))
+        return sentences, words
+
+
+@cache
+def load_spotter(folder: Path = WEIGHTS) -> Spotter:
+    networks: dict[str, dict[str, Floats]] = {}
+    with np.load(folder / "spotter.npz") as arrays:
+        traits = arrays["vocabulary"].tobytes().decode().split("\n")
+        for key in arrays.files:
+            fold, _, name = key.partition("/")
+            if name:
+                networks.setdefault(fold, {})[name] = arrays[key].astype(np.float32)
+    return Spotter({trait: at for at, trait in enumerate(traits)}, list(networks.values()))
+
+
+def make_spots(
+    talk: Talk, numbers: range, vectors: Sequence[Floats], scores: tuple[Floats, Floats]
+) -> Iterator[Spot]:
+    start = 0
+    for number, vector, row in zip(numbers, vectors, scores[0].tolist(), strict=True):
+        line = talk.lines[number]
+        stop = start + len(line.sentence.words)
+        labelled = dict(zip(SENTENCE_LABELS, row, strict=True))
+        yield Spot(number, line, vector, labelled, scores[1][start:stop])
+        start = stop
+
+
+def spot(talk: Talk, encoder: Encoder, spotter: Spotter) -> list[Spot]:
+    spots: list[Spot] = []
+    for start in range(0, len(talk.lines), BLOCK):
+        numbers = range(max(start - OVERLAP, 0), min(start + BLOCK + OVERLAP, len(talk.lines)))
+        encoded = encoder.encode([talk.lines[number].sentence.text for number in numbers])
+        scores = spotter.score(describe(talk, numbers, encoded))
+        block = make_spots(talk, numbers, [text.vector for text in encoded], scores)
+        spots.extend(found for found in block if start <= found.number < start + BLOCK)
+    return spots

@@ -1,0 +1,55 @@
+"""A meeting's sentences with the names, times and numbers in them."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from itogi.domain.source import Language, Source
+from itogi.language.dates import TimePhrase, find_times
+from itogi.language.names import Mention, People
+from itogi.language.numerals import Number, find_numbers
+from itogi.language.sentences import Sentence, split_sentences
+from itogi.language.words import content_stems
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A sentence and what rules find in it. `stems` leave out names and times."""
+
+    sentence: Sentence
+    names: tuple[Mention, ...]
+    times: tuple[TimePhrase, ...]
+    numbers: tuple[Number, ...]
+    stems: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Talk:
+    """`rarity` runs from 0 for a stem in every sentence to 1 for a stem said once."""
+
+    language: Language
+    speakers: tuple[str, ...]
+    lines: tuple[Line, ...]
+    rarity: dict[str, float]
+
+    def weigh(self, stems: frozenset[str]) -> float:
+        return math.fsum(self.rarity.get(stem, 0.0) for stem in stems)
+
+
+def analyze(source: Source) -> Talk:
+    language = source.language
+    people = People(source.speakers, language)
+    lines = []
+    for sentence in split_sentences(source.segments, language):
+        words = sentence.words
+        names = tuple(people.find(words))
+        times = tuple(find_times(words, language))
+        taken = {at for name in names if not name.is_absent for at in name.place}
+        taken |= {at for time in times for at in time.place}
+        stems = content_stems((word for at, word in enumerate(words) if at not in taken), language)
+        lines.append(Line(sentence, names, times, tuple(find_numbers(words, language)), stems))
+    counts = Counter(stem for line in lines for stem in line.stems)
+    # The floor keeps a few repeats in a short passage from making a stem look common.
+    size = max(len(lines), 150)
+    rarity = {stem: math.log(size / count) / math.log(size) for stem, count in counts.items()}
+    return Talk(language, source.speakers, tuple(lines), rarity)
