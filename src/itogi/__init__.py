@@ -1,0 +1,29 @@
+"""Meeting minutes with a quote behind every item."""
+
+# The subpackage `itogi.minutes` shares the function's name. It is loaded first, so that the
+# function is what the name stays bound to.
+from itogi.minutes import __name__ as _  # noqa: F401  # isort: skip
+from itogi.app.use_cases import minutes, read
+from itogi.domain.document import Document, Due, Evidence, Item, Participant, Run
+from itogi.domain.errors import InputError, ItogiError, ModelError, OutputError
+from itogi.domain.source import Segment, Source
+from itogi.writers.formats import render, save
+
+__all__ = [
+    "Document",
+    "Due",
+    "Evidence",
+    "InputError",
+    "Item",
+    "ItogiError",
+    "ModelError",
+    "OutputError",
+    "Participant",
+    "Run",
+    "Segment",
+    "Source",
+    "minutes",
+    "read",
+    "render",
+    "save",
+]

@@ -126,7 +126,11 @@ def _is_day(words: Sequence[Word], place: range, language: Language) -> bool:
         return following is None or following.form != "time"
     if language == "en":
         is_adjective = following and is_content(following, language)
-        return before in "gw" and not is_adjective and not (following and following.form in ("one", "thing"))
+        return (
+            before in "gw"
+            and not is_adjective
+            and not (following and following.form in ("one", "thing"))
+        )
     ordinal = words[place[-1]]
     case = {"го": "gent", "му": "datv"}.get(ordinal.form[-2:])
     if following and "NOUN" in following.tags and {case or "neut", "sing"} <= following.tags:

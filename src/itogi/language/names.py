@@ -103,7 +103,9 @@ class People:
 
     def _is_common(self, word: Word) -> bool:
         is_stop_word = word.form in listed("stop", self._language)
-        return is_stop_word and (word.start == 0 or word.text.islower() or word.form not in self._own)
+        return is_stop_word and (
+            word.start == 0 or word.text.islower() or word.form not in self._own
+        )
 
     def _absent(self, words: Sequence[Word], start: int) -> Mention | None:
         stop = start
@@ -124,7 +126,9 @@ class People:
             return False
         if CYRILLIC.match(word.text):
             readings = parses(word.text.lower())
-            is_known = any(NAME_PARTS & one.tag.grammemes for one in readings if at or one.score > 0.1)
+            is_known = any(
+                NAME_PARTS & one.tag.grammemes for one in readings if at or one.score > 0.1
+            )
             return is_known or (at > 0 and not readings[0].is_known)
         if self._language == "ru" or word.form.partition("'")[0] in listed("not_names", "en"):
             return False

@@ -68,7 +68,10 @@ def _analyze(text: str) -> tuple[str, str, str, frozenset[str]]:
 
 
 def split_words(text: str) -> tuple[Word, ...]:
-    return tuple(Word(found[0], *found.span(), *_analyze(found[0])) for found in TOKEN.finditer(text))
+    return tuple(
+        Word(found[0], found.start(), found.end(), *_analyze(found[0]))
+        for found in TOKEN.finditer(text)
+    )
 
 
 def is_content(word: Word, language: Language) -> bool:

@@ -12,7 +12,9 @@ from itogi.encoder.model import Encoded, Floats
 from itogi.language.words import Word, parses
 from itogi.minutes.talk import Line, Talk
 
-VERB_TAGS = frozenset("VERB INFN PRTS PRED past pres futr 1per 2per 3per sing plur impr perf".split())
+VERB_TAGS = frozenset(
+    "VERB INFN PRTS PRED past pres futr 1per 2per 3per sing plur impr perf".split()
+)
 NOUN_TAGS = frozenset(
     "NOUN ADJF ADJS COMP PRTF GRND NUMR ADVB NPRO PREP CONJ PRCL INTJ anim "
     "nomn gent datv accs ablt loct voct".split()
@@ -73,10 +75,12 @@ def _word_traits(talk: Talk, number: int) -> list[tuple[str, ...]]:
         near = (_neighbour(talk, number, step) in name.people for step in (-1, 1))
         role = "name{:d}{:d}{:d}".format(name.is_absent, *near)
         roles |= dict.fromkeys(name.place, role)
-    before = {stem for other in talk.lines[max(number - NEARBY, 0) : number] for stem in other.stems}
+    before = {
+        stem for other in talk.lines[max(number - NEARBY, 0) : number] for stem in other.stems
+    }
     after = {stem for other in talk.lines[number + 1 : number + NEARBY] for stem in other.stems}
     breaks = set(np.cumsum([len(piece.text) + 1 for piece in line.sentence.pieces]).tolist())
-    traits = []
+    traits: list[tuple[str, ...]] = []
     for at, word in enumerate(words):
         role, stem = roles.get(at, ""), word.stem[:6]
         is_name = role.startswith("name")
@@ -98,7 +102,11 @@ def _word_traits(talk: Talk, number: int) -> list[tuple[str, ...]]:
 @lru_cache(maxsize=100_000)
 def _grammar(form: str, tags: frozenset[str]) -> tuple[str, str]:
     """A likely verb reading counts even when it is not the first: «вышлю», «начну», «позвоните»."""
-    verbs = [one.tag.grammemes for one in parses(form) if one.tag.POS == "VERB" and one.score > 0.1] if tags else []
+    verbs = (
+        [one.tag.grammemes for one in parses(form) if one.tag.POS == "VERB" and one.score > 0.1]
+        if tags
+        else []
+    )
     verb = VERB_TAGS & tags.union(*verbs[:2]) if verbs else VERB_TAGS & tags
     return "verb:" + " ".join(sorted(verb)), "noun:" + " ".join(sorted(NOUN_TAGS & tags))
 

@@ -18,7 +18,8 @@ STATE_SCALE = 3.0
 
 
 def sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
+    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * values)
+    return chances
 
 
 def forward(weights: Weights, inputs: Inputs, traits: NDArray[np.int64]) -> tuple[Floats, Floats]:
@@ -45,7 +46,9 @@ def forward(weights: Weights, inputs: Inputs, traits: NDArray[np.int64]) -> tupl
     sentences = np.hstack([alone, ahead, behind])
 
     informed = np.maximum(words + np.repeat(linear("inform", sentences), lengths, axis=0), 0)
-    return linear("sentence_labels", sentences), linear("word_labels", convolve("span", informed, 3))
+    return linear("sentence_labels", sentences), linear(
+        "word_labels", convolve("span", informed, 3)
+    )
 
 
 def _lstm(weights: Weights, direction: str, values: Floats) -> Floats:

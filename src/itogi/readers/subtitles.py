@@ -39,7 +39,11 @@ def read_subtitles(lines: Sequence[str]) -> Layout | None:
             turns.append(Turn(None, None, []))
             problems.append(f"line {at + 1}: the cue's time cannot be read")
         elif not turns:
-            header.append(re.sub(r"^(?:WEBVTT|NOTE)[\s-]*|^(?:Kind|Language|Style):.*|.*[{}#].*|^STYLE", "", line))
+            header.append(
+                re.sub(
+                    r"^(?:WEBVTT|NOTE)[\s-]*|^(?:Kind|Language|Style):.*|.*[{}#].*|^STYLE", "", line
+                )
+            )
         elif not is_metadata:
             turns[-1].lines.append(line)
     return Layout(_with_speakers(turns), list(filter(None, header)), problems)

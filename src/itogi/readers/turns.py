@@ -36,7 +36,9 @@ def read_labelled(lines: Sequence[str]) -> Layout:
         for stamp, (speaker, text) in zip(stamps, labels, strict=True)
     ]
     if 10 * sum(turn.speaker is not None for turn in turns) < len(turns):
-        return Layout([Turn(None, turn.start, [rest]) for turn, rest in zip(turns, rests, strict=True)])
+        return Layout(
+            [Turn(None, turn.start, [rest]) for turn, rest in zip(turns, rests, strict=True)]
+        )
     return _assemble(
         [turn if turn.speaker or turn.start is not None else turn.lines[0] for turn in turns]
     )

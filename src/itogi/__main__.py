@@ -1,0 +1,3 @@
+from itogi.cli import main
+
+main()

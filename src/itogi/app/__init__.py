@@ -1,0 +1,1 @@
+"""Settings, wiring, and one function for each use case."""

@@ -1,0 +1,42 @@
+"""The `itogi` command."""
+
+import io
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from itogi.cli.minutes import minutes
+from itogi.cli.read import read
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(minutes)
+app.command()(read)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"itogi {version('itogi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def itogi(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Meeting minutes with a quote behind every item, in Russian and English."""
+
+
+def main() -> None:
+    # A redirected stream on Windows, or under LANG=C, would otherwise refuse Cyrillic.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    log = logging.getLogger("itogi")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    app(prog_name="itogi")

@@ -1,0 +1,1 @@
+"""Checks of a wording against its evidence."""

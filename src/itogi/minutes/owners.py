@@ -1,0 +1,134 @@
+"""Who a task belongs to when the meeting ends."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from itogi.language.names import Mention
+from itogi.minutes.chooser import Chooser, Traits
+from itogi.minutes.labels import ACTS
+from itogi.minutes.spot import Spot
+from itogi.minutes.talk import Talk
+from itogi.minutes.threads import Thread
+
+# A wrong owner does more harm than none.
+SURE = 0.5
+CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
+
+
+@dataclass(frozen=True)
+class Owner:
+    """`spot` is where they speak or are named, most tellingly."""
+
+    name: str
+    spot: Spot
+
+
+@dataclass(frozen=True)
+class Clue:
+    person: str
+    spot: Spot
+    force: float
+    traits: Traits
+
+
+def choose_owner(
+    talk: Talk, spots: Sequence[Spot], thread: Thread, chooser: Chooser
+) -> Owner | None:
+    owners, traits = owner_candidates(talk, spots, thread)
+    best = chooser.best(traits, SURE)
+    return None if best is None else owners[best]
+
+
+def owner_candidates(
+    talk: Talk, spots: Sequence[Spot], thread: Thread
+) -> tuple[list[Owner], list[Traits]]:
+    clues = list(_clues(spots, thread))
+    by_person = defaultdict(list)
+    for clue in clues:
+        by_person[clue.person].append(clue)
+    # A later taker displaces an earlier one, in so far as the later taking is sure.
+    holding: dict[str, float] = defaultdict(float)
+    for clue in sorted(clues, key=lambda clue: clue.spot.number):
+        for person in holding:
+            holding[person] *= 1 - clue.force
+        holding[clue.person] += clue.force
+        holding[clue.person] *= 1 - clue.traits.get("says decline", 0)
+    shared = {f"thread {act}": thread.most(act) for act in ACTS["task"]}
+    owners, described = [], []
+    for person, own in by_person.items():
+        traits = shared | {
+            "holding": holding[person],
+            "others holding": sum(holding.values()) - holding[person],
+            "absent": person not in talk.speakers,
+            "two speakers": len(talk.speakers) == 2,
+        }
+        for clue in own:
+            traits |= {name: max(value, traits.get(name, 0)) for name, value in clue.traits.items()}
+        owners.append(Owner(person, max(own, key=lambda clue: clue.force).spot))
+        described.append(traits)
+    return owners, described
+
+
+def _clues(spots: Sequence[Spot], thread: Thread) -> Iterator[Clue]:
+    members = set(thread.spots)
+    for spot in thread.spots:
+        acts = {act: thread.chance(spot, act) for act in ACTS["task"]}
+        is_late = spot.number > thread.spots[0].number + 8
+        speaker = spot.sentence.speaker
+        if speaker:
+            taking = thread.chance(spot, "commit", "accept")
+            is_first_person = any(
+                {"1per", "sing"} <= word.tags or word.form in ("i", "i'll", "me", "мне", "меня")
+                for word in spot.sentence.words
+            )
+            traits = {f"says {act}": chance for act, chance in acts.items()} | {
+                "speaks": spot["task"],
+                "takes late": taking * is_late,
+                "first person": is_first_person * spot["task"],
+            }
+            yield Clue(speaker, spot, taking + 0.01 * spot["task"], traits)
+        for name in spot.line.names:
+            yield from _named(spot, name, "named", acts | {"late": is_late * spot["task"]})
+        for other in spots[max(spot.number - 4, 0) : spot.number + 3]:
+            if other not in members:
+                is_same_turn = other.sentence.turn == spot.sentence.turn
+                side = "before" if other.number < spot.number else "after"
+                nearness = {
+                    f"{side} {is_same_turn}": spot["task"] / abs(other.number - spot.number)
+                }
+                for name in other.line.names:
+                    yield from _named(
+                        other,
+                        name,
+                        "near",
+                        nearness | {"ask": acts["ask"], "assign": acts["assign"]},
+                    )
+        for side, others in (
+            ("replies", spots[spot.number + 1 : spot.number + 6]),
+            ("spoke before", spots[max(spot.number - 5, 0) : spot.number][::-1]),
+        ):
+            partner = next((one for one in others if one.sentence.speaker != speaker), None)
+            if partner and partner.sentence.speaker:
+                traits = {f"{side} {act}": acts[act] for act in ("ask", "assign", "need", "recap")}
+                yield Clue(partner.sentence.speaker, partner, 0.0, traits)
+
+
+def _named(spot: Spot, name: Mention, where: str, context: Traits) -> Iterator[Clue]:
+    words = spot.sentence.words
+    is_owner = float(spot.by_word("owner")[name.place].max())
+    beside = [words[at] for at in (name.place.start - 1, name.place.stop) if 0 <= at < len(words)]
+    traits = context | {
+        "at all": 1,
+        "as owner": is_owner,
+        "addressed": all(word.is_mark for word in beside),
+        "in statement": float(spot.by_word("task")[name.place].max()),
+        "ambiguous": len(name.people) > 1,
+        **{case: case in words[name.place.start].tags for case in CASES},
+    }
+    force = is_owner * (spot["task"] if where == "named" else 0.1)
+    for person in name.people:
+        if person != spot.sentence.speaker or len(name.people) == 1:
+            yield Clue(
+                person, spot, force, {f"{where} {key}": value for key, value in traits.items()}
+            )

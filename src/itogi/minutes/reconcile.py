@@ -1,0 +1,134 @@
+"""Fold a thread's events, in time order, into the state in which the meeting left it."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from itogi.domain.document import Status
+from itogi.minutes.chooser import Chooser, Traits, prefixed
+from itogi.minutes.labels import ACTS, ASIDES
+from itogi.minutes.spot import Spot
+from itogi.minutes.talk import Talk
+from itogi.minutes.threads import Thread, profile
+
+# The state that an act leaves its item in. Other acts change nothing.
+OUTCOMES: dict[str, Status] = {
+    "task.commit": "open",
+    "task.accept": "open",
+    "task.assign": "open",
+    "task.decline": "cancelled",
+    "task.cancel": "cancelled",
+    "task.done": "done",
+    "decision.decide": "open",
+    "decision.agree": "open",
+    "decision.reject": "cancelled",
+    "decision.reverse": "superseded",
+    "question.unknown": "open",
+    "question.answer": "answered",
+}
+RAISING = {
+    "task": ("need", "ask", "commit", "assign"),
+    "decision": ("propose", "decide"),
+    "question": ("ask",),
+}
+# The least chance at which an item is kept: about where F1 peaks in cross-validation.
+STANDS = {"task": 0.4, "decision": 0.35, "question": 0.35, "fact": 0.35}
+CLEAR_ACT = 0.3
+RIVALS_IN_REACH = 150
+
+
+@dataclass(frozen=True)
+class Event:
+    act: str
+    spot: Spot
+
+
+def events(thread: Thread) -> Iterator[Event]:
+    for spot in thread.spots:
+        act = max((f"{thread.kind}.{act}" for act in ACTS[thread.kind]), key=spot.__getitem__)
+        if spot[act] >= CLEAR_ACT:
+            yield Event(act, spot)
+
+
+def fold(history: Iterable[Event]) -> Status:
+    status: Status = "open"
+    for event in history:
+        status = OUTCOMES.get(event.act, status)
+    return status
+
+
+def reconcile(
+    talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread], chooser: Chooser
+) -> dict[Thread, Status]:
+    """The threads, all of one kind, that are real items, each with its final status."""
+    settled: dict[Thread, Status] = {}
+    for thread, traits in zip(threads, standing_traits(talk, spots, threads), strict=True):
+        status = fold(events(thread))
+        if chooser.weigh([traits])[0] >= STANDS[thread.kind]:
+            settled[thread] = "open"
+        elif status != "open" and thread.most(*RAISING[thread.kind]) >= 0.5:
+            settled[thread] = status
+    return settled
+
+
+def closing(thread: Thread, spot: Spot) -> float:
+    """The chance that a sentence ends its item."""
+    return sum(
+        spot[act]
+        for act, status in OUTCOMES.items()
+        if status != "open" and act.startswith(thread.kind)
+    )
+
+
+def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]) -> list[Traits]:
+    """For threads of one kind: what tells whether each is a real item that stands at the end."""
+    stems = [frozenset().union(*(spot.line.stems for spot in one.spots)) for one in threads]
+    leads = [one.lead for one in threads]
+    strengths = [one.strength for one in threads]
+    described = []
+    for at, thread in enumerate(threads):
+        reach = range(max(at - RIVALS_IN_REACH, 0), min(at + RIVALS_IN_REACH, len(threads)))
+        rivals = [other for other in reach if strengths[other] > strengths[at]]
+        overlaps = (talk.weigh(stems[at] & stems[other]) for other in rivals)
+        gaps = (abs(leads[at].number - leads[other].number) for other in rivals)
+        cosines = (float(leads[at].vector @ leads[other].vector) for other in rivals)
+        described.append(
+            _own_traits(thread, leads[at], spots)
+            | {
+                "subject": math.log1p(talk.weigh(stems[at])),
+                "rival overlap": max(overlaps, default=0) / (talk.weigh(stems[at]) + 1),
+                "rival near": 1 / min(gaps, default=100),
+                "rival cosine": max(cosines, default=0),
+            }
+        )
+    return described
+
+
+def _own_traits(thread: Thread, lead: Spot, spots: Sequence[Spot]) -> Traits:
+    kind, members = thread.kind, thread.spots
+    profiles = [profile(spot, kind) for spot in members]
+    last = next((spot for spot in reversed(members) if spot[kind] > 0.4), members[-1])
+    later = [spot for spot in members if spot.number > lead.number]
+    late = [spot for spot in later if spot.number > lead.number + 8]
+    following = spots[lead.number + 1 : lead.number + 8]
+    strength = min(max(thread.strength, 1e-3), 1 - 1e-3)
+    total = sum(spot[kind] for spot in members)
+    return {
+        **prefixed("most", {name: max(one[name] for one in profiles) for name in profiles[0]}),
+        **prefixed("lead", profile(lead, kind)),
+        **prefixed("last", profile(last, kind)),
+        **{label: lead[label] for label in (*ASIDES, *ACTS)},
+        "odds": math.log(strength / (1 - strength)) / 3,
+        "total": math.log1p(total),
+        "share standing": sum(spot[f"{kind}.stands"] for spot in members) / total,
+        "size": math.log(len(members)),
+        "speakers": min(len({spot.sentence.speaker for spot in members}), 3),
+        "folds closed": fold(events(thread)) != "open",
+        "closed later": max((closing(thread, spot) for spot in later), default=0),
+        "closed late": max((closing(thread, spot) for spot in late), default=0),
+        "closing share": max((closing(thread, spot) / spot[kind] for spot in late), default=0),
+        "returns": bool(late),
+        "closed nearby": max((closing(thread, spot) for spot in following), default=0),
+        "timed": any(spot.line.times for spot in members),
+        "numbers": math.log1p(len(lead.line.numbers)),
+    }

@@ -1,0 +1,1 @@
+"""An item's text, made from the speakers' own words."""

@@ -1,0 +1,1 @@
+"""A `Document` or `Source` into text, and text into a file."""

@@ -1,0 +1,51 @@
+"""The labelled meetings, and the side of each split on which they fall."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from itogi.domain.source import Segment, Source
+from itogi.readers.transcript import read_transcript
+from training.markup import Mark, Meeting, Outcome, Turn, parse_meeting
+
+CORPUS = Path(__file__).with_name("corpus")
+FOLDS = 5
+# No stage trains on these domains, in either language; they show whether the learning carries over.
+HELD_OUT = frozenset(
+    "restaurant law-firm gamedev vet-clinic seaport dairy city-hall newsroom warehouse farm".split()
+)
+KINDS = {"t": "task", "d": "decision", "q": "question", "f": "fact", "p": "point", "x": "aside"}
+
+
+def written_meetings() -> list[Meeting]:
+    return [parse_meeting(path) for path in sorted(CORPUS.glob("*/*.txt"))]
+
+
+def ami_meetings(folder: Path) -> Iterator[Meeting]:
+    """AMI marks whole segments and no acts. The four meetings of a team form one domain."""
+    for path in sorted(folder.glob("*.txt")):
+        turns = tuple(Turn(one.speaker or "", one.text) for one in read_transcript(path).segments)
+        marks, outcomes = [], {}
+        for number, label in enumerate(json.loads(path.with_suffix(".json").read_bytes())["items"]):
+            item = f"{'q' if label['kind'] == 'problem' else label['kind'][0]}{number}"
+            marks += [Mark(item, "", at, 0, len(turns[at].text)) for at in label["segments"]]
+            outcomes[item] = Outcome("open", label["text"])
+        yield Meeting(f"en-{path.stem}", path.stem[:6], None, turns, tuple(marks), outcomes)
+
+
+def is_ami(meeting: Meeting) -> bool:
+    return meeting.day is None
+
+
+def fold_of(meeting: Meeting) -> int:
+    return zlib.crc32(meeting.domain.encode()) % FOLDS
+
+
+def as_source(meeting: Meeting) -> Source:
+    segments = tuple(
+        Segment(id=number, speaker=turn.speaker, text=turn.text)
+        for number, turn in enumerate(meeting.turns)
+    )
+    language = "ru" if meeting.name.startswith("ru") else "en"
+    return Source(language=language, date=meeting.day, segments=segments)
