@@ -9,14 +9,18 @@ from collections.abc import Iterator, Sequence
 
 from itogi.domain.document import Kind
 from itogi.language.words import content_stems, fold, split_words
-from itogi.minutes.chooser import Chooser
+from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import deadline_candidates
 from itogi.minutes.labels import LEDGER_KINDS
+from itogi.minutes.ledger import link
 from itogi.minutes.owners import owner_candidates
+from itogi.minutes.passages import find_passages, neighbours
 from itogi.minutes.reconcile import standing_traits
+from itogi.minutes.referents import referent_candidates
+from itogi.minutes.returns import returns
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement, context_candidates, statement_candidates
-from itogi.minutes.threads import Links, Thread, link
+from itogi.minutes.threads import Thread
 from training.chooser import Choice
 from training.datasets import is_ami
 from training.examples import Example
@@ -24,40 +28,57 @@ from training.markup import Outcome
 
 # AMI labels only what its summaries kept, so an unlabelled item there is weak evidence against.
 AMI_UNLABELLED_WEIGHT = 0.4
+AMI_WEIGHTS = {"task": 1.0, "decision": 2.0}
+# Showing what was withdrawn, or missing its withdrawal, is worse than an ordinary slip.
+WITHDRAWN_WEIGHT = 2.5
+MISSED_RETURN_WEIGHT = 1.5
 
 
 def _kinds(example: Example) -> Sequence[Kind]:
     return ("task", "decision") if is_ami(example.meeting) else LEDGER_KINDS
 
 
-def _items(example: Example, spot: Spot, kind: Kind) -> set[str]:
-    return {mark.item for mark in example.marks[spot.number] if mark.kind == kind}
+def _items(example: Example, spots: Sequence[Spot], kind: Kind) -> set[str]:
+    return {mark.item for spot in spots for mark in example.marks[spot.number] if mark.kind == kind}
 
 
-def link_choices(example: Example, spots: Sequence[Spot]) -> Iterator[Choice]:
+def passage_choices(example: Example, spots: Sequence[Spot]) -> Iterator[Choice]:
     for kind in _kinds(example):
-        for spot, others, traits in Links(example.talk, spots, kind):
-            if items := _items(example, spot, kind):
-                right = [bool(items & _items(example, other, kind)) for other in others]
+        for spot, others, traits in neighbours(example.talk, spots, kind):
+            if items := _items(example, [spot], kind):
+                right = [bool(items & _items(example, [other], kind)) for other in others]
                 yield Choice(traits, right, not any(right))
             elif not is_ami(example.meeting):
                 # A stray remark does no harm beside its neighbours, or by itself.
+                yield Choice(traits, [spot.number - one.number <= 2 for one in others], True, 0.5)
+
+
+def return_choices(example: Example, spots: Sequence[Spot], choosers: Choosers) -> Iterator[Choice]:
+    for kind in _kinds(example):
+        passages = find_passages(example.talk, spots, kind, choosers["passage"])
+        for passage, others, traits in returns(example.talk, spots, kind, passages):
+            items = _items(example, passage.spots, kind)
+            right = [bool(items & _items(example, other.spots, kind)) for other in others]
+            if items or not is_ami(example.meeting):
                 yield Choice(
-                    traits, [spot.number - other.number <= 2 for other in others], True, 0.5
+                    traits, right, not any(right), MISSED_RETURN_WEIGHT if any(right) else 1
                 )
 
 
 def ledger_choices(
-    example: Example, spots: Sequence[Spot], linker: Chooser
+    example: Example, spots: Sequence[Spot], choosers: Choosers
 ) -> Iterator[tuple[str, Choice]]:
     talk, meeting = example.talk, example.meeting
     for kind in _kinds(example):
-        threads = link(talk, spots, kind, linker)
+        threads = link(talk, spots, kind, choosers)
         best = _best_threads(example, threads)
+        members = frozenset(spot for thread in best for spot in thread.spots)
         for thread, traits in zip(threads, standing_traits(talk, spots, threads), strict=True):
             outcome = meeting.outcomes.get(best.get(thread, ""))
             stands = outcome is not None and outcome.status == "open"
-            weight = AMI_UNLABELLED_WEIGHT if is_ami(meeting) and not stands else 1
+            weight = WITHDRAWN_WEIGHT if outcome and not stands else 1
+            if is_ami(meeting):
+                weight = AMI_WEIGHTS[kind] if stands else AMI_UNLABELLED_WEIGHT
             yield kind, Choice([traits], [stands], not stands, weight)
             if outcome is None or is_ami(meeting):
                 continue
@@ -66,8 +87,7 @@ def ledger_choices(
                 owners, described = owner_candidates(talk, spots, thread)
                 right = [owner.name == outcome.owner for owner in owners]
                 yield "owner", Choice(described, right, not any(right))
-                others = frozenset(spot for one in best if one is not thread for spot in one.spots)
-                yield "deadline", _deadline_choice(example, spots, thread, best[thread], others)
+                yield "deadline", _deadline_choice(example, spots, thread, best[thread], members)
 
 
 def _best_threads(example: Example, threads: Sequence[Thread]) -> dict[Thread, str]:
@@ -75,7 +95,7 @@ def _best_threads(example: Example, threads: Sequence[Thread]) -> dict[Thread, s
     overlap: Counter[tuple[Thread, str]] = Counter()
     for thread in threads:
         for spot in thread.spots:
-            for item in sorted(_items(example, spot, thread.kind)):
+            for item in sorted(_items(example, [spot], thread.kind)):
                 overlap[thread, item] += spot[f"{thread.kind}.stands"] + 0.2
     best: dict[Thread, str] = {}
     for (thread, item), _ in overlap.most_common():
@@ -121,6 +141,12 @@ def _wording_choices(
     found, described = statement_candidates(example.talk, thread)
     main = max(found, key=merit)
     yield "statement", Choice(described, [merit(one) > merit(main) - 0.1 for one in found], False)
+    wanted = content_stems(split_words(outcome.text), example.talk.language)
+    for statement in found:
+        referents, traits = referent_candidates(spots, statement)
+        right = [referent.noun.root in wanted for referent in referents]
+        if statement is main or any(right):
+            yield "referent", Choice(traits, right, not any(right), 1 if any(right) else 0.5)
     found, described = context_candidates(example.talk, spots, thread, main)
     gains = [_coverage(outcome, main, one) - _coverage(outcome, main) for one in found]
     enough = max(0.4, max(gains, default=0) - 0.1)

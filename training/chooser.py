@@ -11,7 +11,7 @@ from itogi.minutes.chooser import Chooser, Traits, as_rows
 
 # Several small networks, laid side by side as one hidden layer, vary less than one large one.
 MEMBERS, HIDDEN = 4, 16
-BATCH = 256
+BATCH, EPOCHS, MIN_STEPS = 256, 25, 600
 RATE = 1e-2
 PENALTY = 2.0
 
@@ -26,9 +26,10 @@ class Choice:
     weight: float = 1.0
 
 
-def fit_chooser(choices: Sequence[Choice], steps: int = 700) -> Chooser:
+def fit_chooser(choices: Sequence[Choice]) -> Chooser:
     torch.manual_seed(0)
     choices = [one for one in choices if one.candidates and (one.none_is_right or any(one.right))]
+    steps = max(MIN_STEPS, EPOCHS * len(choices) // BATCH)
     names = tuple(sorted({name for one in choices for traits in one.candidates for name in traits}))
     rows = torch.from_numpy(np.concatenate([as_rows(one.candidates, names) for one in choices]))
     mean, spread = rows.mean(0), rows.std(0) + 0.15

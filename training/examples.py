@@ -8,12 +8,11 @@ import numpy as np
 from itogi.encoder.model import Encoder, Floats
 from itogi.language.words import content_stems, split_words
 from itogi.minutes.features import Inputs, describe
-from itogi.minutes.labels import ACTS, LEDGER_KINDS, SENTENCE_LABELS, WORD_LABELS
+from itogi.minutes.labels import ACTS, LEDGER_KINDS, NEAR, SENTENCE_LABELS, WORD_LABELS
 from itogi.minutes.talk import Line, Talk, analyze
 from training.datasets import KINDS, as_source, is_ami
 from training.markup import Mark, Meeting
 
-NEAR = 8
 UNKNOWN = np.nan
 
 
@@ -88,6 +87,11 @@ def sentence_targets(example: Example) -> Floats:
                 row[f"{mark.kind}.{'far' if gap > NEAR else 'near' if gap else 'first'}"] = 1
                 if meeting.outcomes[mark.item].status == "open":
                     row[f"{mark.kind}.stands"] = 1
+        for kind, acts in ACTS.items():
+            if not row[kind]:
+                row |= {f"{kind}.{act}": UNKNOWN for act in acts}
+        if any(mark.kind == "task" and mark.act not in ("due", "about") for mark in marks):
+            row["task.due"] = 0  # only a sentence that does nothing else
         last_seen |= {mark.item: number for mark in marks}
         if is_ami(meeting):
             row = _as_ami_knows(row)
@@ -122,7 +126,7 @@ def word_targets(example: Example) -> Floats:
             block["due"][mark.due] = 1
             if outcome := meeting.outcomes.get(mark.item):
                 subject = content_stems(split_words(outcome.text), language)
-                named = [word.stem[:6] in subject for word in words]
+                named = [word.root in subject for word in words]
                 block["subject"] = np.fmax(block["subject"], named)
                 for name in line.names:
                     block["owner"][name.place] = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from itogi.minutes.chooser import Chooser
 from itogi.minutes.spot import Spot, Spotter, make_spots
-from training.choices import ledger_choices, link_choices
+from training.choices import ledger_choices, passage_choices, return_choices
 from training.chooser import fit_chooser
 from training.datasets import FOLDS, fold_of
 from training.examples import Example
@@ -30,9 +30,12 @@ def unseen_spots(example: Example, spotter: Spotter) -> list[Spot]:
 
 
 def fit_choosers(spotted: Sequence[tuple[Example, list[Spot]]]) -> dict[str, Chooser]:
-    linker = fit_chooser([choice for pair in spotted for choice in link_choices(*pair)], steps=3000)
+    """Each stage learns from what the stages before it really give."""
+    choosers = {"passage": fit_chooser([one for pair in spotted for one in passage_choices(*pair)])}
+    returns = [one for pair in spotted for one in return_choices(*pair, choosers)]
+    choosers["return"] = fit_chooser(returns)
     choices = defaultdict(list)
     for example, spots in spotted:
-        for name, choice in ledger_choices(example, spots, linker):
+        for name, choice in ledger_choices(example, spots, choosers):
             choices[name].append(choice)
-    return {"link": linker} | {name: fit_chooser(some) for name, some in choices.items()}
+    return choosers | {name: fit_chooser(some) for name, some in choices.items()}

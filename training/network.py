@@ -8,6 +8,7 @@ from itogi.minutes.labels import SENTENCE_LABELS, WORD_LABELS
 from itogi.minutes.network import STATE_SCALE
 
 STATE, TRAIT, WIDTH, MEMORY = 384, 64, 128, 96
+STATE_DROPOUT, DROPOUT = 0.3, 0.25
 
 
 def thin(values: Tensor, share: float, units: Tensor, is_training: bool) -> Tensor:
@@ -33,7 +34,7 @@ class Network(nn.Module):
         self.inform = nn.Linear(WIDTH + 2 * MEMORY, WIDTH)
         self.span = nn.Linear(3 * WIDTH, WIDTH)
         self.word_labels = nn.Linear(WIDTH, len(WORD_LABELS))
-        self.dropout = nn.Dropout(0.25)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(
         self,
@@ -45,9 +46,9 @@ class Network(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The sentences are `passages` runs of equal length, laid end to end."""
         home = torch.repeat_interleave(lengths)
-        states = thin(states * STATE_SCALE, 0.3, home, self.training)
+        states = thin(states * STATE_SCALE, STATE_DROPOUT, home, self.training)
         words = relu(self.word(torch.cat([states, self.traits(traits).to(states.dtype)], 1)))
-        words = convolve(self.narrow, thin(words, 0.15, home, self.training), 1)
+        words = convolve(self.narrow, thin(words, DROPOUT / 2, home, self.training), 1)
         words = convolve(self.wide, words, 2)
 
         largest = torch.segment_reduce(words.float(), "max", lengths=lengths)

@@ -14,13 +14,13 @@ from training.datasets import is_ami
 from training.examples import Example, sentence_targets, word_targets
 from training.network import Network
 
-EPOCHS = 16
+EPOCHS = 8
 RATE, DECAY = 3e-3, 0.1
 PASSAGE, PASSAGES_IN_BATCH = 48, 8
 # AMI is large and sparsely labelled: an epoch takes its labelled passages and few of the others.
-AMI_IDLE_SHARE = 0.15
-MIN_DOMAINS = 4
-TRAIT_DROPOUT = 0.15
+AMI_IDLE_SHARE = 0.25
+MIN_DOMAINS = 6
+TRAIT_DROPOUT = 0.2
 WORD_LOSS = 0.25
 LABEL_WEIGHTS = torch.tensor(
     [2.0 if label in ACTS or label.endswith("stands") else 1.0 for label in SENTENCE_LABELS]
@@ -31,11 +31,8 @@ def build_vocabulary(examples: Sequence[Example]) -> dict[str, int]:
     """Traits seen in few domains are subject words, which would not carry over."""
     domains = defaultdict(set)
     for example in examples:
-        # All of AMI is about one product, so its teams count as two domains at most.
-        domain = example.meeting.domain
-        domain = str(domain < "I") if is_ami(example.meeting) else domain
         for trait in {trait for word in example.inputs.word_traits for trait in word}:
-            domains[trait].add(domain)
+            domains[trait].add(example.meeting.domain)
     common = sorted(trait for trait, seen in domains.items() if len(seen) >= MIN_DOMAINS)
     return {trait: at for at, trait in enumerate(["", *common])}
 

@@ -14,7 +14,7 @@ from functools import cache, lru_cache
 from itogi.domain.source import Language
 from itogi.language.lexicon import table
 from itogi.language.numerals import find_numbers
-from itogi.language.words import Word, is_content, split_words
+from itogi.language.words import Word, detect_language, is_content, split_words
 
 LETTERS = {
     "weekdays": "w", "months": "m", "days_ahead": "r", "preposition": "p", "ahead": "i",
@@ -32,11 +32,11 @@ DAY = "|".join([
     "[es]g*(?:[xt]?g?[um]|r)",
     "s[xt]u",
     "ig*x?g*n?g*uk?",
-    "yu|n?uy|y(?![?n])",
+    "yu?|n?uy",
     "(?<=[pi])m",
     "ok?",
 ])  # fmt: skip
-TIME = "(?:t?d|n{1,2}h[du]?|ch?|(?<=p)n{1,2}(?:d|(?=[,.prw]|$))|eg*u(?=[pr])|(?<=i)g?h)"
+TIME = "(?:t?d|n{1,2}h[du]?|ch?|(?<=p)n{1,2}(?:d|(?=[,.prw]|$))|eg*u(?=[prw])|(?<=i)g?h)"
 LEAD = "(?:[pi]{1,2}g?)?"
 PHRASE = re.compile(f"(?:{LEAD}{TIME})?{LEAD}(?:{DAY})(?:{LEAD}(?:{TIME}|eg*u))*|{LEAD}{TIME}")
 NUMERIC_DATE = re.compile(r"(\d\d?)\.(0\d|1[0-2])(?:\.(\d{4}|\d\d))?")
@@ -210,6 +210,14 @@ def _month_end(day: date) -> date:
 
 def _next_month(day: date) -> date:
     return _month_end(day) + timedelta(1)
+
+
+def opens_with_time(text: str) -> bool:
+    words = split_words(text)
+    return any(
+        phrase.place.start == 0 or words[0].form == "the"
+        for phrase in find_times(words, detect_language(text))
+    )
 
 
 def stated_date(text: str) -> date | None:

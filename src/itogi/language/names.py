@@ -136,8 +136,12 @@ class People:
         return (
             at > 0
             or word.form.endswith(("'ll", "'s"))
-            or following.form in listed("after_names", "en")
-            or (following is not word and self._is_name(words, at + 1))
+            or (following.text.islower() and following.form in listed("after_names", "en"))
+            or (
+                following is not word
+                and not self._meant(following)
+                and self._is_name(words, at + 1)
+            )
         )
 
 
@@ -154,6 +158,9 @@ def _nominative(parts: Sequence[Word]) -> Iterator[str]:
             for one in parses(word.text.lower())
             if NAME_PARTS & one.tag.grammemes and one.tag.number != "plur"
         ]
+        if gender is None:
+            least = max((one.score for one in readings), default=0) / 5
+            readings.sort(key=lambda one: "Name" not in one.tag or one.score < least)
         agreeing = [one for one in readings if gender in (None, one.tag.gender)] or readings
         inflected = agreeing[0].inflect({"nomn"}) if agreeing else None
         if inflected is None or fold(inflected.word) == word.form:

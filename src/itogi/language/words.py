@@ -29,6 +29,11 @@ class Word:
     tags: frozenset[str]
 
     @property
+    def root(self) -> str:
+        """The stem cut short, so that «оплата» meets «оплатить»."""
+        return self.stem[:6]
+
+    @property
     def is_mark(self) -> bool:
         return not self.text[0].isalnum()
 
@@ -39,7 +44,7 @@ def fold(text: str) -> str:
 
 def detect_language(text: str) -> Language:
     """Russian talk is full of Latin terms, while English talk has next to no Cyrillic."""
-    return "ru" if 3 * len(CYRILLIC.findall(text)) > len(LATIN.findall(text)) else "en"
+    return "ru" if 5 * len(CYRILLIC.findall(text)) > len(LATIN.findall(text)) else "en"
 
 
 @cache
@@ -80,8 +85,7 @@ def is_content(word: Word, language: Language) -> bool:
 
 
 def content_stems(words: Iterable[Word], language: Language) -> frozenset[str]:
-    """Stems are cut short so that «оплата» meets «оплатить»."""
-    return frozenset(word.stem[:6] for word in words if is_content(word, language))
+    return frozenset(word.root for word in words if is_content(word, language))
 
 
 def find_listed(words: Sequence[Word], name: str, language: Language) -> Iterator[range]:

@@ -8,6 +8,7 @@ from datetime import date
 from itogi.domain.document import Due
 from itogi.language.dates import TimePhrase, resolve
 from itogi.minutes.chooser import Chooser, Traits
+from itogi.minutes.labels import NEAR
 from itogi.minutes.spot import Spot
 from itogi.minutes.threads import Thread, profile
 
@@ -70,7 +71,7 @@ def deadline_candidates(
     for at, deadline in enumerate(found):
         spot, place, words = deadline.spot, deadline.place, deadline.spot.sentence.words
         rivals = [other for other in range(len(found)) if meanings[other] != meanings[at]]
-        subject = [near for near, word in enumerate(words) if word.stem[:6] in stems]
+        subject = [near for near, word in enumerate(words) if word.root in stems]
         clause = words[max(place.start - 2, 0) : place.stop + 3]
         described.append(
             profile(spot, "task")
@@ -79,12 +80,14 @@ def deadline_candidates(
                 "log chance": math.log(deadline.chance + 1e-3) / 3,
                 "in statement": float(spot.by_word("task")[place].mean()),
                 "member": gaps[spot] == 0,
+                "presence": thread.presence.get(spot, 0),
+                "number": bool(deadline.time and set(deadline.time.shape) <= set("pn")),
                 "gap": gaps[spot],
                 "other task's": spot in others and gaps[spot] != 0,
                 "by owner": spot.sentence.speaker == owner,
                 "no owner": owner is None,
                 "names owner": any(owner in name.people for name in spot.line.names),
-                "late": spot.number > thread.spots[0].number + 8,
+                "late": spot.number > thread.spots[0].number + NEAR,
                 "later rival": max((force[other] for other in rivals if other > at), default=0),
                 "earlier rival": max((force[other] for other in rivals if other < at), default=0),
                 "rival in sentence": any(found[other].spot is spot for other in rivals),

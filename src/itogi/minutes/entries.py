@@ -11,6 +11,7 @@ from itogi.language.words import Word
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import choose_deadline
 from itogi.minutes.owners import choose_owner
+from itogi.minutes.referents import Referent, referent_candidates
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement, context_candidates, statement_candidates
 from itogi.minutes.talk import Talk
@@ -19,7 +20,8 @@ from itogi.minutes.wording.text import cleaned, compose, decision_words, fact_wo
 from itogi.minutes.wording.tidy import capitalised, write
 
 NEEDS_CONTEXT = 0.4
-IS_CORRECTION = 0.35
+SURE_REFERENT = 0.55
+IS_CORRECTION = 0.4
 # A thread's other sentences are quoted when at least this likely, next to its likeliest.
 WORTH_QUOTING = 0.5
 MAX_QUOTES = 6
@@ -49,10 +51,15 @@ class Scribe:
         else:
             words = decision_words(main) if thread.kind == "decision" else cleaned(main)
 
-        contexts, traits = context_candidates(self.talk, self.spots, thread, main)
-        chosen = self.choosers["context"].best(traits, NEEDS_CONTEXT)
-        context = None if chosen is None else contexts[chosen]
-        needed += [context.spot] if context else []
+        context = None
+        if referent := self._referent(main):
+            words = referent.put_into(words)
+            needed.append(referent.spot)
+        else:
+            contexts, traits = context_candidates(self.talk, self.spots, thread, main)
+            if (chosen := self.choosers["context"].best(traits, NEEDS_CONTEXT)) is not None:
+                context = contexts[chosen]
+                needed.append(context.spot)
         evidence = _evidence(thread, main, needed)
         return Item(
             id="",
@@ -64,11 +71,17 @@ class Scribe:
             evidence=evidence,
         )
 
+    def point(self, statement: Statement) -> Item:
+        words, referent = cleaned(statement), self._referent(statement)
+        needed = [referent.spot] if referent else []
+        evidence = _evidence(Thread("point", {statement.spot: 1}), statement, needed)
+        text = _grounded(referent.put_into(words) if referent else words, statement, None, evidence)
+        return Item(id="", kind="point", text=text, evidence=evidence)
 
-def point_entry(statement: Statement) -> Item:
-    evidence = _quotes([statement])
-    text = _grounded(cleaned(statement), statement, None, evidence)
-    return Item(id="", kind="point", text=text, evidence=evidence)
+    def _referent(self, statement: Statement) -> Referent | None:
+        referents, traits = referent_candidates(self.spots, statement)
+        best = self.choosers["referent"].best(traits, SURE_REFERENT)
+        return None if best is None else referents[best]
 
 
 def _corrected_fact(
@@ -100,8 +113,8 @@ def _grounded(
 
 def _evidence(thread: Thread, main: Statement, needed: Sequence[Spot]) -> tuple[Evidence, ...]:
     kind = thread.kind
-    ranked = sorted(thread.spots, key=lambda spot: -spot[kind])
-    telling = [spot for spot in ranked if spot[kind] >= WORTH_QUOTING * ranked[0][kind]]
+    ranked = sorted(thread.presence.items(), key=lambda one: -one[1])
+    telling = [spot for spot, chance in ranked if chance >= WORTH_QUOTING * ranked[0][1]]
     spots = list(dict.fromkeys([main.spot, *needed, *telling]))[:MAX_QUOTES]
     return _quotes([Statement(spot, kind, main.language) for spot in spots], needed)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from itogi.encoder.model import Encoded, Floats
 from itogi.language.words import Word, parses
+from itogi.minutes.labels import NEAR
 from itogi.minutes.talk import Line, Talk
 
 VERB_TAGS = frozenset(
@@ -82,11 +83,17 @@ def _word_traits(talk: Talk, number: int) -> list[tuple[str, ...]]:
     breaks = set(np.cumsum([len(piece.text) + 1 for piece in line.sentence.pieces]).tolist())
     traits: list[tuple[str, ...]] = []
     for at, word in enumerate(words):
-        role, stem = roles.get(at, ""), word.stem[:6]
+        role, stem = roles.get(at, ""), word.root
         is_name = role.startswith("name")
         echo = ""
         if stem in line.stems:
-            echo = f"{stem in before:d}{stem in after:d}{int(talk.rarity[stem] * 5)}"
+            earlier = (
+                first.get(stem, number) < number - NEAR
+                for first in (talk.first_said, talk.first_asked)
+            )
+            echo = "{:d}{:d}{:d}{:d}{}".format(
+                stem in before, stem in after, *earlier, int(talk.rarity[stem] * 4)
+            )
         traits.append((
             "form:" + ("" if is_name else word.form),
             "lemma:" + ("" if is_name else word.lemma),
@@ -135,11 +142,27 @@ def _sentence_traits(talk: Talk, number: int, turns: Counter[str | None]) -> lis
         turns[speaker] / len(lines),
         math.log(len(sentence.words)) / 2,
         math.log1p(len(lines[number].stems)) / 2,
+        *_echoes(talk, number),
         math.exp(-number / 15),
+        number / len(lines) * min(len(lines) / 300, 1) ** 2,
         # Only a long meeting has a closing stretch; a short passage is all body.
         math.exp((number - len(lines)) / 40) * min(len(lines) / 100, 1),
         math.exp((number - len(lines)) / 120) * min(len(lines) / 300, 1),
     ]
+
+
+def _echoes(talk: Talk, number: int) -> list[float]:
+    """How much of a sentence was first said, or first asked, in one passage long before."""
+    echoes = []
+    for first in (talk.first_said, talk.first_asked):
+        places = {stem: first.get(stem, number) for stem in talk.lines[number].stems}
+        shared = (
+            frozenset(stem for stem, other in places.items() if abs(other - place) <= 2)
+            for place in places.values()
+            if place < number - NEAR
+        )
+        echoes.append(math.log1p(max(map(talk.weigh, shared), default=0)))
+    return echoes
 
 
 def _likeness(vectors: Floats) -> Floats:

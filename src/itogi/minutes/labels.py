@@ -10,10 +10,19 @@ ACTS: dict[Kind, list[str]] = {
     "point": "about point".split(),
 }
 LEDGER_KINDS: tuple[Kind, ...] = ("task", "decision", "question", "fact")
+CLOSING_ACTS: dict[Kind, list[str]] = {
+    "task": ["cancel", "done"],
+    "decision": ["reject", "reverse"],
+    "question": ["answer"],
+    "fact": [],
+}
+# A sentence this many or fewer after another is in the same passage.
+NEAR = 8
 # The item stands at the end; it is new here; it was last spoken of just now; or long before.
 STATES = ("stands", "first", "near", "far")
 ASIDES = ("aside.done", "aside.hypothetical", "aside.rhetorical", "aside.quoted", "aside.chat")
 
+# An act's score is its chance supposing that the sentence concerns an item of that kind.
 SENTENCE_LABELS = (
     *ACTS,
     *(f"{kind}.{act}" for kind, acts in ACTS.items() for act in acts),

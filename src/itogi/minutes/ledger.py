@@ -4,15 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from itogi.domain.document import Item
+from itogi.domain.document import Item, Kind
 from itogi.minutes.chooser import Choosers
-from itogi.minutes.entries import Scribe, point_entry
+from itogi.minutes.entries import Scribe
 from itogi.minutes.labels import LEDGER_KINDS
+from itogi.minutes.passages import find_passages
 from itogi.minutes.points import key_points
 from itogi.minutes.reconcile import reconcile
+from itogi.minutes.returns import find_threads
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
-from itogi.minutes.threads import link
+from itogi.minutes.threads import Thread
+
+
+def link(talk: Talk, spots: Sequence[Spot], kind: Kind, choosers: Choosers) -> list[Thread]:
+    passages = find_passages(talk, spots, kind, choosers["passage"])
+    return find_threads(talk, spots, kind, passages, choosers["return"])
 
 
 def write_ledger(
@@ -22,12 +29,12 @@ def write_ledger(
     items: list[Item] = []
     taken: set[Spot] = set()
     for kind in LEDGER_KINDS:
-        threads = link(talk, spots, kind, choosers["link"])
+        threads = link(talk, spots, kind, choosers)
         settled = reconcile(talk, spots, threads, choosers[kind])
         members = frozenset(spot for thread in settled for spot in thread.spots)
         items += [scribe.entry(thread, status, members) for thread, status in settled.items()]
-        taken |= {spot for spot in members if spot[f"{kind}.about"] < spot[kind] / 2}
-    items += map(point_entry, key_points(talk, spots, taken))
+        taken |= {spot for spot in members if spot[f"{kind}.about"] < 0.5}
+    items += map(scribe.point, key_points(talk, spots, taken))
     return tuple(_numbered(items))
 
 

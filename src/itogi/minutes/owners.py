@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from itogi.language.names import Mention
+from itogi.language.lexicon import listed
+from itogi.language.names import NAME_PARTS, Mention
 from itogi.minutes.chooser import Chooser, Traits
-from itogi.minutes.labels import ACTS
+from itogi.minutes.labels import ACTS, NEAR
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread
 
 # A wrong owner does more harm than none.
 SURE = 0.5
+PREPOSITIONS = ("to", "with", "for", "from", "at", "in", "on", "the")
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 
 
@@ -71,32 +73,34 @@ def owner_candidates(
 
 
 def _clues(spots: Sequence[Spot], thread: Thread) -> Iterator[Clue]:
-    members = set(thread.spots)
-    for spot in thread.spots:
+    for spot, presence in thread.presence.items():
         acts = {act: thread.chance(spot, act) for act in ACTS["task"]}
-        is_late = spot.number > thread.spots[0].number + 8
+        is_late = spot.number > thread.spots[0].number + NEAR
         speaker = spot.sentence.speaker
         if speaker:
             taking = thread.chance(spot, "commit", "accept")
+            words = spot.sentence.words
             is_first_person = any(
-                {"1per", "sing"} <= word.tags or word.form in ("i", "i'll", "me", "мне", "меня")
-                for word in spot.sentence.words
+                {"1per", "sing", "VERB"} <= word.tags or word.form in ("i", "i'll", "я")
+                for word in words
+            )
+            is_second_person = any(
+                word.tags & {"2per", "excl"} or word.form == "you" for word in words
             )
             traits = {f"says {act}": chance for act, chance in acts.items()} | {
-                "speaks": spot["task"],
+                "speaks": presence,
                 "takes late": taking * is_late,
-                "first person": is_first_person * spot["task"],
+                "first person": is_first_person * presence,
+                "second person": is_second_person * presence,
             }
-            yield Clue(speaker, spot, taking + 0.01 * spot["task"], traits)
+            yield Clue(speaker, spot, taking + 0.01 * presence, traits)
         for name in spot.line.names:
-            yield from _named(spot, name, "named", acts | {"late": is_late * spot["task"]})
+            yield from _named(spot, name, "named", acts | {"late": is_late * presence})
         for other in spots[max(spot.number - 4, 0) : spot.number + 3]:
-            if other not in members:
+            if other not in thread.presence:
                 is_same_turn = other.sentence.turn == spot.sentence.turn
                 side = "before" if other.number < spot.number else "after"
-                nearness = {
-                    f"{side} {is_same_turn}": spot["task"] / abs(other.number - spot.number)
-                }
+                nearness = {f"{side} {is_same_turn}": presence / abs(other.number - spot.number)}
                 for name in other.line.names:
                     yield from _named(
                         other,
@@ -120,6 +124,10 @@ def _named(spot: Spot, name: Mention, where: str, context: Traits) -> Iterator[C
     beside = [words[at] for at in (name.place.start - 1, name.place.stop) if 0 <= at < len(words)]
     traits = context | {
         "at all": 1,
+        "quoted": any(word.text in '«»"' for word in beside),
+        "after preposition": "PREP" in beside[0].tags or beside[0].form in PREPOSITIONS,
+        "before verb": "3per" in beside[-1].tags or beside[-1].form in listed("after_names", "en"),
+        "person": bool(words[name.place.start].tags & NAME_PARTS),
         "as owner": is_owner,
         "addressed": all(word.is_mark for word in beside),
         "in statement": float(spot.by_word("task")[name.place].max()),

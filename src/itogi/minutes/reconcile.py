@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from itogi.domain.document import Status
 from itogi.minutes.chooser import Chooser, Traits, prefixed
-from itogi.minutes.labels import ACTS, ASIDES
+from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
-from itogi.minutes.threads import Thread, profile
+from itogi.minutes.threads import Thread, peak_profile, profile
 
 # The state that an act leaves its item in. Other acts change nothing.
 OUTCOMES: dict[str, Status] = {
@@ -45,9 +45,9 @@ class Event:
 
 def events(thread: Thread) -> Iterator[Event]:
     for spot in thread.spots:
-        act = max((f"{thread.kind}.{act}" for act in ACTS[thread.kind]), key=spot.__getitem__)
-        if spot[act] >= CLEAR_ACT:
-            yield Event(act, spot)
+        act = max(ACTS[thread.kind], key=lambda act: thread.chance(spot, act))
+        if thread.chance(spot, act) >= CLEAR_ACT:
+            yield Event(f"{thread.kind}.{act}", spot)
 
 
 def fold(history: Iterable[Event]) -> Status:
@@ -71,15 +71,6 @@ def reconcile(
     return settled
 
 
-def closing(thread: Thread, spot: Spot) -> float:
-    """The chance that a sentence ends its item."""
-    return sum(
-        spot[act]
-        for act, status in OUTCOMES.items()
-        if status != "open" and act.startswith(thread.kind)
-    )
-
-
 def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]) -> list[Traits]:
     """For threads of one kind: what tells whether each is a real item that stands at the end."""
     stems = [frozenset().union(*(spot.line.stems for spot in one.spots)) for one in threads]
@@ -93,7 +84,7 @@ def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]
         gaps = (abs(leads[at].number - leads[other].number) for other in rivals)
         cosines = (float(leads[at].vector @ leads[other].vector) for other in rivals)
         described.append(
-            _own_traits(thread, leads[at], spots)
+            _own_traits(thread, spots)
             | {
                 "subject": math.log1p(talk.weigh(stems[at])),
                 "rival overlap": max(overlaps, default=0) / (talk.weigh(stems[at]) + 1),
@@ -104,19 +95,18 @@ def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]
     return described
 
 
-def _own_traits(thread: Thread, lead: Spot, spots: Sequence[Spot]) -> Traits:
-    kind, members = thread.kind, thread.spots
-    profiles = [profile(spot, kind) for spot in members]
-    last = next((spot for spot in reversed(members) if spot[kind] > 0.4), members[-1])
-    later = [spot for spot in members if spot.number > lead.number]
-    late = [spot for spot in later if spot.number > lead.number + 8]
-    following = spots[lead.number + 1 : lead.number + 8]
+def _own_traits(thread: Thread, spots: Sequence[Spot]) -> Traits:
+    kind, members, lead = thread.kind, thread.spots, thread.lead
+    last = next((spot for spot in reversed(members) if thread.presence[spot] > 0.4), members[-1])
+    closing = {spot: thread.chance(spot, *CLOSING_ACTS[kind]) for spot in members}
+    late = [spot for spot in members if spot.number > members[0].number + NEAR]
+    following = spots[lead.number + 1 : lead.number + NEAR]
     strength = min(max(thread.strength, 1e-3), 1 - 1e-3)
     total = sum(spot[kind] for spot in members)
     return {
-        **prefixed("most", {name: max(one[name] for one in profiles) for name in profiles[0]}),
+        **prefixed("most", peak_profile(thread)),
         **prefixed("lead", profile(lead, kind)),
-        **prefixed("last", profile(last, kind)),
+        **prefixed("last", profile(last, kind, thread.presence[last])),
         **{label: lead[label] for label in (*ASIDES, *ACTS)},
         "odds": math.log(strength / (1 - strength)) / 3,
         "total": math.log1p(total),
@@ -124,11 +114,18 @@ def _own_traits(thread: Thread, lead: Spot, spots: Sequence[Spot]) -> Traits:
         "size": math.log(len(members)),
         "speakers": min(len({spot.sentence.speaker for spot in members}), 3),
         "folds closed": fold(events(thread)) != "open",
-        "closed later": max((closing(thread, spot) for spot in later), default=0),
-        "closed late": max((closing(thread, spot) for spot in late), default=0),
-        "closing share": max((closing(thread, spot) / spot[kind] for spot in late), default=0),
+        "doubt": thread.doubt,
+        "closed late": max((closing[spot] for spot in late), default=0),
+        "closed last": closing[last],
         "returns": bool(late),
-        "closed nearby": max((closing(thread, spot) for spot in following), default=0),
+        "closed nearby": max(
+            (
+                spot[kind] * spot[f"{kind}.{act}"]
+                for spot in following
+                for act in CLOSING_ACTS[kind]
+            ),
+            default=0,
+        ),
         "timed": any(spot.line.times for spot in members),
         "numbers": math.log1p(len(lead.line.numbers)),
     }

@@ -31,7 +31,8 @@ class Statement:
 
     @cached_property
     def place(self) -> range:
-        return stretch(self.spot.sentence.words, self.spot.by_word(self.kind), self.language)
+        chances, subject = self.spot.by_word(self.kind), self.spot.by_word("subject")
+        return stretch(self.spot.sentence.words, chances, subject, self.language)
 
     @property
     def words(self) -> Sequence[Word]:
@@ -47,6 +48,7 @@ def _traits(talk: Talk, statement: Statement, thread: Thread) -> Traits:
     subject = spot.by_word("subject")[statement.place]
     others = frozenset().union(*(one.line.stems for one in thread.spots if one is not spot))
     return profile(spot, thread.kind) | {
+        "presence": thread.presence.get(spot, 0),
         thread.kind: 1,
         "length": math.log(len(words)),
         "weight": math.log1p(talk.weigh(statement.stems)),
@@ -56,7 +58,7 @@ def _traits(talk: Talk, statement: Statement, thread: Thread) -> Traits:
         "echoed": math.log1p(talk.weigh(statement.stems & others)),
         "pronoun": any(word.form in listed("pronouns", talk.language) for word in words),
         "no nouns": talk.language == "ru"
-        and not any("NOUN" in word.tags and word.stem[:6] in statement.stems for word in words),
+        and not any("NOUN" in word.tags and word.root in statement.stems for word in words),
         "numbers": any(number.place.start in statement.place for number in spot.line.numbers),
         "asks": spot.sentence.text.endswith("?"),
         "opens": spot is thread.spots[0],
@@ -79,7 +81,7 @@ def context_candidates(
     for spot in dict.fromkeys([*nearby, *thread.spots]):
         statement = Statement(spot, thread.kind, talk.language)
         if new := statement.stems - main.stems:
-            is_new = np.array([word.stem[:6] in new for word in spot.sentence.words])
+            is_new = np.array([word.root in new for word in spot.sentence.words])
             found.append(statement)
             described.append(
                 about_main

@@ -16,18 +16,25 @@ CLAUSE_STARTS = frozenset(["so", "but", "because", "cause"])
 # A clause that opens with one of these says nothing without the clause before it.
 DEPENDENT = frozenset(["который", "чем", "which", "whether"])
 # A word is kept when its chance is over this share of the best word's.
-KEEP = 0.5
+KEEP = 0.45
+SUBJECT_PULL = 2.5
 
 
-def stretch(words: Sequence[Word], chances: Floats, language: Language) -> range:
-    """The run of whole clauses that best fits the words' chances of belonging to the statement."""
+def stretch(words: Sequence[Word], chances: Floats, subject: Floats, language: Language) -> range:
+    """The run of whole clauses that best fits the words' chances of belonging to the statement.
+
+    A word likely to name the `subject` pulls its clause in.
+    """
     borders = sorted(
         {0, len(words)}
         | {at + 1 for at, word in enumerate(words) if word.text in CLAUSE_ENDS}
         | {at for at, word in enumerate(words) if word.form in CLAUSE_STARTS}
     )
     weights = np.array([0.1 if word.is_mark else 1 + is_content(word, language) for word in words])
-    gains = np.concatenate([[0], np.cumsum(weights * (chances - KEEP * chances.max()))])
+    worth = weights * (chances - KEEP * chances.max()) + SUBJECT_PULL * np.maximum(
+        subject - 0.25, 0
+    )
+    gains = np.concatenate([[0], np.cumsum(worth)])
     start, stop = max(combinations(borders, 2), key=lambda pair: gains[pair[1]] - gains[pair[0]])
 
     clauses = [range(*pair) for pair in pairwise(borders)]

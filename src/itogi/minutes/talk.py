@@ -22,15 +22,29 @@ class Line:
     numbers: tuple[Number, ...]
     stems: frozenset[str]
 
+    @property
+    def people(self) -> frozenset[str]:
+        return frozenset(person for name in self.names for person in name.people)
+
+    @property
+    def verbs(self) -> frozenset[str]:
+        words = self.sentence.words
+        return self.stems & {word.root for word in words if word.tags & {"VERB", "INFN"}}
+
 
 @dataclass(frozen=True)
 class Talk:
-    """`rarity` runs from 0 for a stem in every sentence to 1 for a stem said once."""
+    """`rarity` runs from 0 for a stem in every sentence to 1 for a stem said once.
+
+    `first_said` and `first_asked` give the first sentence, and the first question, with a stem.
+    """
 
     language: Language
     speakers: tuple[str, ...]
     lines: tuple[Line, ...]
     rarity: dict[str, float]
+    first_said: dict[str, int]
+    first_asked: dict[str, int]
 
     def weigh(self, stems: frozenset[str]) -> float:
         return math.fsum(self.rarity.get(stem, 0.0) for stem in stems)
@@ -52,4 +66,6 @@ def analyze(source: Source) -> Talk:
     # The floor keeps a few repeats in a short passage from making a stem look common.
     size = max(len(lines), 150)
     rarity = {stem: math.log(size / count) / math.log(size) for stem, count in counts.items()}
-    return Talk(language, source.speakers, tuple(lines), rarity)
+    backwards = [(stem, at) for at in reversed(range(len(lines))) for stem in lines[at].stems]
+    asked = {stem: at for stem, at in backwards if lines[at].sentence.text.endswith("?")}
+    return Talk(language, source.speakers, tuple(lines), rarity, dict(backwards), asked)

@@ -27,7 +27,7 @@ def read_text(path: Path) -> str:
             f"{path} is over the limit of {MAX_MEGABYTES} MB", "Split it into separate meetings"
         )
     decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
-    if decoded is None or re.search("[\0-\x08]", text := str(decoded)):
+    if decoded is None or re.search("[\0-\x08]|^%PDF-", text := str(decoded)):
         raise InputError(
             f"{path} is not a text file", "Save the transcript as UTF-8 text, WebVTT or SRT"
         )

@@ -4,6 +4,7 @@ Cues are cut at their timing lines here, because webvtt-py silently skips a cue 
 (`3.480`) or a blank line inside. The library reads each cue's markup.
 """
 
+import html
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -66,7 +67,7 @@ def _with_speakers(cues: list[Turn]) -> list[Turn]:
         for part in re.split(r"(?=<v[ .])", " ".join(cue.lines))
         if part.strip()
     ]
-    texts = [caption.text.strip() for _, caption in voices]
+    texts = [html.unescape(caption.text).strip() for _, caption in voices]
     has_voices = any(caption.voice for _, caption in voices)
     labels = [(None, text) for text in texts] if has_voices else split_labels(texts)
     # Zoom names every cue, so a bare one is someone unknown; SRT names only a turn's first cue.

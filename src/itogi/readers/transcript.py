@@ -7,7 +7,7 @@ from pathlib import Path
 
 from itogi.domain.errors import InputError
 from itogi.domain.source import Language, Segment, Source
-from itogi.language.dates import stated_date
+from itogi.language.dates import opens_with_time, stated_date
 from itogi.language.words import detect_language, fold
 from itogi.readers.files import read_text
 from itogi.readers.layout import Layout
@@ -16,7 +16,7 @@ from itogi.readers.turns import read_labelled, read_native
 
 TITLE_LABEL = re.compile(r"^(?:#+|(?:тема|название|title|subject|topic):)\s*", re.IGNORECASE)
 OTHER_LABEL = re.compile(r"[^\W\d]+:")
-TODAY_IS = re.compile(r"\b(?:сегодня(?: у нас)?|today is|it's)\s([^?!]{8,60})", re.IGNORECASE)
+TODAY_IS = re.compile(r"\b(?:сегодня(?: у нас)?|today is|it's)\s([^?!]{8,70})", re.IGNORECASE)
 OPENING_SEGMENTS = 10
 
 
@@ -58,6 +58,7 @@ def _meeting_date(header: list[str], segments: tuple[Segment, ...], path: Path) 
         found[1]
         for segment in segments[:OPENING_SEGMENTS]
         for found in TODAY_IS.finditer(segment.text)
+        if opens_with_time(found[1])
     ]
     dated_lines = [line for line in header if re.match("дата|date", line, re.IGNORECASE)]
     return next(filter(None, map(stated_date, [*dated_lines, *header, path.stem, *said])), None)

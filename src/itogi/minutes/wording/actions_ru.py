@@ -63,11 +63,12 @@ def _is_subordinate(clause: Sequence[Word]) -> bool:
 def _reading(word: Word) -> Any:  # noqa: ANN401
     """The word as a verb that could name work to come, if it is likely to be one."""
     readings = parses(word.text.lower()) if word.tags else ()
-    for one in readings:
+    # «Узнаю» and «разрежу» may be present or future; in a promise they are future.
+    for one in sorted(readings, key=lambda one: one.tag.aspect != "perf"):
         tag = one.tag
         is_coming = tag.tense == "futr" or tag.mood == "impr" or tag.person in ("1per", "2per")
         is_verb = tag.POS == "INFN" or (tag.POS == "VERB" and (is_coming or tag.tense == "pres"))
-        if is_verb and one.score >= readings[0].score / 2:
+        if is_verb and one.score >= readings[0].score / 4:
             return one
     return None
 
@@ -78,8 +79,10 @@ def _main_verb(clause: Sequence[Word], framing: set[int], owner: Collection[Word
         for at, word in enumerate(clause)
         if at not in framing and word not in owner and (reading := _reading(word))
     ]
-    # A sure verb goes before a word that may as well be a noun: «плачу», «день», «мой».
-    verbs.sort(key=lambda pair: not {"VERB", "INFN"} & clause[pair[0]].tags)
+    # A sure verb goes before a word that may as well be a noun: «плачу», «день», «пушей».
+    verbs.sort(key=lambda pair: (not {"VERB", "INFN"} & clause[pair[0]].tags, not pair[1].is_known))
+    if any(word.form == "я" for word in clause):
+        verbs = [(at, reading) for at, reading in verbs if reading.tag.mood != "impr"]
     for at, reading in verbs[:1]:
         has_doer = any(word in owner or word.form in SUBJECTS for word in clause)
         is_past = any(

@@ -132,6 +132,7 @@ def corrected(
     rest = list(words[wrong.place.stop :])
     if rest and _unit(correction, right) == rest[0].stem:
         rest[0] = replace(correction[right.place.stop], start=-2)  # it agrees with the new figure
+    figure[-1] = replace(figure[-1], end=words[wrong.place[-1]].end)
     return [*words[: wrong.place.start], *figure, *rest]
 
 

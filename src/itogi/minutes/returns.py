@@ -1,0 +1,169 @@
+"""Join passages into threads: an answer, a handover or a reversal may come an hour later."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from itogi.domain.document import Kind
+from itogi.encoder.model import Floats
+from itogi.language.polarity import is_negation
+from itogi.minutes.chooser import Chooser, Traits, prefixed
+from itogi.minutes.labels import NEAR
+from itogi.minutes.passages import LIKELY, likeliest_group
+from itogi.minutes.spot import Spot
+from itogi.minutes.talk import Talk
+from itogi.minutes.threads import Thread, peak_profile
+
+# A sentence this unlikely may still join a thread: a late answer can look like any remark, but
+# for the words that it shares with the question.
+POSSIBLE = 0.004
+MOST_ALIKE = 5
+# Passages further back than this many, hours of talk, are not compared: the cost stays linear.
+HORIZON = 400
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a passage is about: its own stems by weight, and the stems said around it."""
+
+    stems: dict[str, float]
+    around: frozenset[str]
+    vector: Floats
+    speakers: frozenset[str | None]
+    people: frozenset[str]
+    traits: Traits
+
+
+def _subject(talk: Talk, spots: Sequence[Spot], passage: Thread) -> Subject:
+    peak = max(passage.presence.values())
+    stems: dict[str, float] = defaultdict(float)
+    vector = passage.lead.vector * 0.01
+    for spot, presence in passage.presence.items():
+        force = (presence / peak) ** 0.5
+        vector = vector + spot.vector * force * min(len(spot.line.stems), 4)
+        for word, chance in zip(spot.sentence.words, spot.by_word("subject"), strict=True):
+            if word.root in spot.line.stems:
+                weight = force * talk.rarity[word.root] * (0.3 + 0.7 * float(chance))
+                stems[word.root] = max(stems[word.root], weight)
+    near = spots[max(passage.spots[0].number - 3, 0) : passage.spots[-1].number + 2]
+    words = [word for spot in passage.spots for word in spot.sentence.words]
+    return Subject(
+        dict(stems),
+        frozenset().union(*(spot.line.stems for spot in near)),
+        vector / np.linalg.norm(vector),
+        frozenset(spot.sentence.speaker for spot in passage.spots),
+        frozenset().union(*(spot.line.people for spot in passage.spots)),
+        peak_profile(passage, 1 / peak)
+        | {
+            "size": math.log(len(passage.spots)),
+            "negated": any(is_negation(word, talk.language) for word in words),
+            "numbers": any(spot.line.numbers for spot in passage.spots),
+            "chat": passage.lead["aside.chat"],
+        },
+    )
+
+
+def _overlap(mine: Subject, theirs: Subject) -> float:
+    shared = mine.stems.keys() & theirs.stems.keys()
+    return math.fsum((mine.stems[stem] * theirs.stems[stem]) ** 0.5 for stem in shared)
+
+
+def _within(subject: Subject, stems: frozenset[str]) -> float:
+    return math.fsum(weight for stem, weight in subject.stems.items() if stem in stems)
+
+
+def _likeness(mine: Subject, theirs: Subject) -> float:
+    around = _within(mine, theirs.around) + _within(theirs, mine.around)
+    return _overlap(mine, theirs) + 0.3 * around + float(mine.vector @ theirs.vector)
+
+
+def returns(
+    talk: Talk, spots: Sequence[Spot], kind: Kind, passages: Sequence[Thread]
+) -> Iterator[tuple[Thread, list[Thread], list[Traits]]]:
+    """Each passage or stray remark, with the earlier passages that it may return to."""
+    strays = [Thread(kind, {spot: spot[kind]}) for spot in spots if POSSIBLE <= spot[kind] < LIKELY]
+    earlier: list[tuple[Thread, Subject]] = []
+    for passage in sorted([*passages, *strays], key=lambda one: one.spots[0].number):
+        mine, is_stray = _subject(talk, spots, passage), passage.lead[kind] < LIKELY
+        scored = [
+            (_likeness(mine, theirs), other, theirs)
+            for other, theirs in earlier[-HORIZON:]
+            if not is_stray or not mine.stems.keys().isdisjoint(theirs.stems)
+        ]
+        best = heapq.nlargest(MOST_ALIKE, scored, key=lambda entry: entry[0])
+        traits = [
+            _pair(talk, passage, mine, other, theirs)
+            | {
+                "likeness": math.log1p(max(likeness, 0)),
+                "behind best": math.log1p(best[0][0] - likeness),
+            }
+            for likeness, other, theirs in best
+        ]
+        yield passage, [other for _, other, _ in best], traits
+        if not is_stray:
+            earlier.append((passage, mine))
+
+
+def _pair(talk: Talk, passage: Thread, mine: Subject, other: Thread, theirs: Subject) -> Traits:
+    gap = passage.spots[0].number - other.spots[-1].number
+    overlap = _overlap(mine, theirs)
+    own, others = math.fsum(mine.stems.values()) + 0.3, math.fsum(theirs.stems.values()) + 0.3
+    values = {number.value for spot in passage.spots for number in spot.line.numbers}
+    other_values = {number.value for spot in other.spots for number in spot.line.numbers}
+    shared = mine.stems.keys() & theirs.stems.keys()
+    is_far = gap > NEAR
+    return {
+        passage.kind: 1,
+        "gap": math.log(min(max(gap, 1), 40)),
+        "far": is_far,
+        "overlap": math.log1p(overlap),
+        "shared": math.log1p(len(shared)),
+        "best shared": max(
+            (min(mine.stems[stem], theirs.stems[stem]) for stem in shared), default=0
+        ),
+        "share of mine": overlap / own,
+        "share of theirs": overlap / others,
+        "mine around theirs": _within(mine, theirs.around) / own * is_far,
+        "theirs around mine": _within(theirs, mine.around) / others * is_far,
+        "around": math.log1p(talk.weigh(mine.around & theirs.around)) * is_far,
+        "cosine": float(mine.vector @ theirs.vector),
+        "same speaker": bool(mine.speakers & theirs.speakers),
+        "names them": bool(mine.people & (theirs.speakers | theirs.people)),
+        "named by them": bool(mine.speakers & theirs.people),
+        "same number": bool(values & other_values),
+        "other number": bool(values and other_values and not values & other_values),
+        "closes": passage.closing(),
+        "was closed": other.closing(),
+        **prefixed("mine", mine.traits),
+        **prefixed("theirs", theirs.traits),
+    }
+
+
+def find_threads(
+    talk: Talk, spots: Sequence[Spot], kind: Kind, passages: Sequence[Thread], chooser: Chooser
+) -> list[Thread]:
+    members: list[dict[Spot, float]] = []
+    doubts: dict[int, float] = defaultdict(float)
+    home: dict[Thread, int] = {}
+    for passage, others, traits in returns(talk, spots, kind, passages):
+        groups, chances = [home[other] for other in others], chooser.weigh(traits)
+        for group, chance in zip(groups, chances, strict=True):
+            doubts[group] += chance * passage.closing()
+        peak = max(passage.presence.values())
+        if best := likeliest_group(groups, chances):
+            # Being linked is itself evidence that the passage is about the item.
+            home[passage], lift = best[0], max(best[1] / peak, 1)
+            members[best[0]] |= {spot: lift * chance for spot, chance in passage.presence.items()}
+        elif peak >= LIKELY:
+            home[passage] = len(members)
+            members.append(dict(passage.presence))
+    return [
+        Thread(
+            kind, dict(sorted(presence.items(), key=lambda one: one[0].number)), min(doubts[at], 1)
+        )
+        for at, presence in enumerate(members)
+    ]

@@ -1,0 +1,63 @@
+import pytest
+
+from itogi.language.words import detect_language, split_words
+from itogi.minutes.wording.figures import corrected, in_digits, without_slips
+from itogi.minutes.wording.tidy import write
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("тридцать семь обращений", "37 обращений"),
+        ("около трёхсот сорока штук", "около 340 штук"),
+        ("полтора процента", "1,5%"),
+        ("два с половиной миллиона рублей", "2,5 млн рублей"),
+        ("миллион сто пятьдесят тысяч", "1,15 млн"),
+        ("семь целых пять сотых", "7,05"),
+        ("две тысячи триста заказов", "2300 заказов"),
+        ("двадцать восьмого мая", "28 мая"),
+        ("120 тысяч и 1 500 рублей", "120 тысяч и 1 500 рублей"),
+        ("один из нас", "один из нас"),
+        ("несколько тысяч человек", "несколько тысяч человек"),
+        ("миллион двести", "миллион двести"),
+        ("версия четыре два", "версия четыре два"),
+        ("привезёт семью", "привезёт семью"),
+        ("two hundred and fifty units", "250 units"),
+        ("twenty-five thousand euros", "25,000 euros"),
+        ("twelve point five percent", "12.5%"),
+        ("fifteen hundred seats", "1500 seats"),
+        ("twelve fifty each", "twelve fifty each"),
+        ("half a million", "half a million"),
+        ("two thousand and three thousand", "2000 and 3000"),
+    ],
+)
+def test_spoken_numbers_become_digits_unless_in_doubt(spoken, written):
+    assert write(in_digits(split_words(spoken), detect_language(spoken), least=2)) == written
+
+
+@pytest.mark.parametrize(
+    ("spoken", "mended"),
+    [
+        ("там сорок, вернее тридцать рулонов", "там тридцать рулонов"),
+        ("там сорок рулонов, ой, нет, тридцать", "там тридцать рулонов"),
+        ("три тонны, то есть сто мешков", "три тонны, то есть сто мешков"),
+        ("сорок, а потом тридцать", "сорок, а потом тридцать"),
+        ("we sold forty, sorry, thirty boxes", "we sold thirty boxes"),
+    ],
+)
+def test_a_slip_of_the_tongue_is_dropped(spoken, mended):
+    assert write(without_slips(split_words(spoken), detect_language(spoken))) == mended
+
+
+@pytest.mark.parametrize(
+    ("statement", "correction", "result"),
+    [
+        ("аренда двести тысяч за три месяца", "Вру, двести двадцать", "аренда 220 000 за 3 месяца"),
+        ("пять машин и сорок водителей", "Не пять, а шесть", "6 машин и 40 водителей"),
+        ("ten vans cover twelve towns", "No, eleven towns", "10 vans cover 11 towns"),
+    ],
+)
+def test_a_correction_replaces_the_figure_that_it_means(statement, correction, result):
+    language = detect_language(statement)
+    words = corrected(split_words(statement), split_words(correction), language)
+    assert write(in_digits(words, language, least=2)) == result
