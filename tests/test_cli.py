@@ -75,6 +75,10 @@ class TestMinutes:
         result = run("minutes", example)
         assert (result.exit_code, result.stdout) == (0, itogi.render(itogi.minutes(example)))
 
+    def test_no_break_spaces_change_nothing(self, example, saved):
+        copy = saved(example.read_text("utf-8").replace(" ", "\u00a0"), example.name)
+        assert run("minutes", copy).stdout == run("minutes", example).stdout
+
     def test_json_follows_the_contract(self, example):
         document = json.loads(run("minutes", example, "--format", "json").stdout)
         segments = itogi.read(example).segments

@@ -11,7 +11,7 @@ from itogi.domain.document import Kind
 from itogi.language.words import content_stems, fold, split_words
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import deadline_candidates
-from itogi.minutes.labels import LEDGER_KINDS
+from itogi.minutes.labels import CLOSING_ACTS, LEDGER_KINDS
 from itogi.minutes.ledger import link
 from itogi.minutes.owners import owner_candidates
 from itogi.minutes.passages import find_passages, neighbours
@@ -30,8 +30,8 @@ from training.markup import Outcome
 AMI_UNLABELLED_WEIGHT = 0.4
 AMI_WEIGHTS = {"task": 1.0, "decision": 2.0}
 # Showing what was withdrawn, or missing its withdrawal, is worse than an ordinary slip.
-WITHDRAWN_WEIGHT = 2.5
-MISSED_RETURN_WEIGHT = 1.5
+WITHDRAWN_WEIGHTS = {"task": 4.0, "decision": 4.0, "question": 1.5}
+RETURN_WEIGHTS = {"return": 1.2, "ending": 2.0}
 
 
 def _kinds(example: Example) -> Sequence[Kind]:
@@ -39,7 +39,9 @@ def _kinds(example: Example) -> Sequence[Kind]:
 
 
 def _items(example: Example, spots: Sequence[Spot], kind: Kind) -> set[str]:
-    return {mark.item for spot in spots for mark in example.marks[spot.number] if mark.kind == kind}
+    """A reversal ends its decision and is no part of it."""
+    marks = (mark for spot in spots for mark in example.marks[spot.number])
+    return {mark.item for mark in marks if mark.kind == kind and mark.act != "reverse"}
 
 
 def passage_choices(example: Example, spots: Sequence[Spot]) -> Iterator[Choice]:
@@ -53,16 +55,24 @@ def passage_choices(example: Example, spots: Sequence[Spot]) -> Iterator[Choice]
                 yield Choice(traits, [spot.number - one.number <= 2 for one in others], True, 0.5)
 
 
-def return_choices(example: Example, spots: Sequence[Spot], choosers: Choosers) -> Iterator[Choice]:
+def return_choices(
+    example: Example, spots: Sequence[Spot], choosers: Choosers
+) -> Iterator[tuple[str, Choice]]:
     for kind in _kinds(example):
         passages = find_passages(example.talk, spots, kind, choosers["passage"])
         for passage, others, traits in returns(example.talk, spots, kind, passages):
-            items = _items(example, passage.spots, kind)
-            right = [bool(items & _items(example, other.spots, kind)) for other in others]
-            if items or not is_ami(example.meeting):
-                yield Choice(
-                    traits, right, not any(right), MISSED_RETURN_WEIGHT if any(right) else 1
-                )
+            continued = _items(example, passage.spots, kind)
+            ended = {
+                mark.item
+                for spot in passage.spots
+                for mark in example.marks[spot.number]
+                if mark.kind == kind and mark.act in CLOSING_ACTS[kind]
+            }
+            for name, items in (("return", continued), ("ending", ended)):
+                right = [bool(items & _items(example, other.spots, kind)) for other in others]
+                weight = RETURN_WEIGHTS[name] if any(right) else 1
+                if continued or not is_ami(example.meeting):
+                    yield name, Choice(traits, right, not any(right), weight)
 
 
 def ledger_choices(
@@ -76,7 +86,7 @@ def ledger_choices(
         for thread, traits in zip(threads, standing_traits(talk, spots, threads), strict=True):
             outcome = meeting.outcomes.get(best.get(thread, ""))
             stands = outcome is not None and outcome.status == "open"
-            weight = WITHDRAWN_WEIGHT if outcome and not stands else 1
+            weight = WITHDRAWN_WEIGHTS[kind] if outcome and not stands else 1
             if is_ami(meeting):
                 weight = AMI_WEIGHTS[kind] if stands else AMI_UNLABELLED_WEIGHT
             yield kind, Choice([traits], [stands], not stands, weight)

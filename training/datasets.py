@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from itogi.domain.source import Segment, Source
@@ -38,13 +39,18 @@ def is_ami(meeting: Meeting) -> bool:
     return meeting.day is None
 
 
+def without_speakers(meeting: Meeting) -> Meeting:
+    """As subtitles with no names would give it."""
+    return replace(meeting, turns=tuple(replace(turn, speaker="") for turn in meeting.turns))
+
+
 def fold_of(meeting: Meeting) -> int:
     return zlib.crc32(meeting.domain.encode()) % FOLDS
 
 
 def as_source(meeting: Meeting) -> Source:
     segments = tuple(
-        Segment(id=number, speaker=turn.speaker, text=turn.text)
+        Segment(id=number, speaker=turn.speaker or None, text=turn.text)
         for number, turn in enumerate(meeting.turns)
     )
     language = "ru" if meeting.name.startswith("ru") else "en"

@@ -32,10 +32,10 @@ def unseen_spots(example: Example, spotter: Spotter) -> list[Spot]:
 def fit_choosers(spotted: Sequence[tuple[Example, list[Spot]]]) -> dict[str, Chooser]:
     """Each stage learns from what the stages before it really give."""
     choosers = {"passage": fit_chooser([one for pair in spotted for one in passage_choices(*pair)])}
-    returns = [one for pair in spotted for one in return_choices(*pair, choosers)]
-    choosers["return"] = fit_chooser(returns)
-    choices = defaultdict(list)
-    for example, spots in spotted:
-        for name, choice in ledger_choices(example, spots, choosers):
-            choices[name].append(choice)
-    return choosers | {name: fit_chooser(some) for name, some in choices.items()}
+    for stage in (return_choices, ledger_choices):
+        choices = defaultdict(list)
+        for example, spots in spotted:
+            for name, choice in stage(example, spots, choosers):
+                choices[name].append(choice)
+        choosers |= {name: fit_chooser(some) for name, some in choices.items()}
+    return choosers

@@ -42,6 +42,18 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved, content):
     assert turns(saved(content, "saved.VTT")) == turns(saved(NATIVE))
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Ship it 👩‍🔧 ✅", "utf-8"),
+        ("Call 斗卑亨瓜", "utf-8"),
+        ("We’ll meet at the café", "cp1252"),
+    ],
+)
+def test_a_few_odd_characters_do_not_change_the_encoding(saved, text, encoding):
+    assert turns(saved(f"Ann: {text}".encode(encoding))) == [("Ann", None, text)]
+
+
 def test_labelled_lines(saved):
     path = saved("Title: Weekly\nAnn: Hello.\nMy point is this: go.\n[00:05:32] Bob Lee: Note: no.")
     assert turns(path) == [

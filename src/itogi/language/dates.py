@@ -37,7 +37,7 @@ DAY = "|".join([
     "ok?",
 ])  # fmt: skip
 TIME = "(?:t?d|n{1,2}h[du]?|ch?|(?<=p)n{1,2}(?:d|(?=[,.prw]|$))|eg*u(?=[prw])|(?<=i)g?h)"
-LEAD = "(?:[pi]{1,2}g?)?"
+LEAD = "(?:(?:p?i|p)g?)?"
 PHRASE = re.compile(f"(?:{LEAD}{TIME})?{LEAD}(?:{DAY})(?:{LEAD}(?:{TIME}|eg*u))*|{LEAD}{TIME}")
 NUMERIC_DATE = re.compile(r"(\d\d?)\.(0\d|1[0-2])(?:\.(\d{4}|\d\d))?")
 LIMITS = ("до", "к", "после", "by", "before", "after")
@@ -185,6 +185,7 @@ def _by_distance(phrase: TimePhrase, today: date) -> date | None:
     if unit is None:
         # A bare time of day means today only as a limit: «до обеда», "this afternoon".
         is_today = bool(re.search("[ti]", shape)) or phrase.atoms[0].name in LIMITS
+        is_today |= phrase.atoms[0].name == "вечером"
         is_morning = any(atom.name.startswith(("утр", "morn")) for atom in phrase.atoms)
         return today if is_today and not is_morning and "m" not in shape else None
     if "e" in shape:

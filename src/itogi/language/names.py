@@ -159,8 +159,7 @@ def _nominative(parts: Sequence[Word]) -> Iterator[str]:
             if NAME_PARTS & one.tag.grammemes and one.tag.number != "plur"
         ]
         if gender is None:
-            least = max((one.score for one in readings), default=0) / 5
-            readings.sort(key=lambda one: "Name" not in one.tag or one.score < least)
+            readings.sort(key=lambda one: fold(one.normal_form) not in _familiar("ru"))
         agreeing = [one for one in readings if gender in (None, one.tag.gender)] or readings
         inflected = agreeing[0].inflect({"nomn"}) if agreeing else None
         if inflected is None or fold(inflected.word) == word.form:

@@ -14,7 +14,15 @@ from itogi.language.words import Word, split_words
 MAX_CHARACTERS = 360
 # How many other pieces (a listener's "yeah") may stand inside one sentence.
 MAX_INTERRUPTIONS = 2
+SHORTEST_QUOTE, QUOTE_MARGIN = 4, 30
+# One character for one, so that offsets hold.
+PLAIN = str.maketrans("\u00a0\u202f\u2009\t’", "    '")
 FINISHED = re.compile(r"(?<!\.\.)[.?!][\"»”')]*$")
+# «Я закажу плитку, а ты вызови мастера» is two sentences, unless a condition covers both.
+SECOND_DOER = re.compile(
+    r"(?:^|(?<=[.?!] ))(?![^.?!]{0,200}\b(?:[Ее]сли|[Ii]f|unless)\b)([^.?!]{20,200}?\w, )"
+    r"(?=(?:а (?:я|ты|вы|[А-Я][а-яё]+)|and (?:I'll|you|[A-Z][a-z]+(?:,| will)))[ ,][^.?!]{15})"
+)
 ENGLISH_BREAK = re.compile(
     r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bMrs)(?<!\b[A-Z])[.?!…][\"”')]*\s+(?=[\"“(]?[A-Z\d])"
 )
@@ -57,6 +65,10 @@ class Sentence:
 
 def quote(piece: Piece) -> Evidence:
     segment = piece.segment
+    if len(piece.text) < SHORTEST_QUOTE:  # a bare «Да.» cannot be found again; add its neighbours
+        start = segment.text.rfind(" ", 0, max(piece.start - QUOTE_MARGIN, 0)) + 1
+        end = segment.text.find(" ", piece.end + QUOTE_MARGIN)
+        piece = Piece(segment, start, end if end > 0 else len(segment.text))
     return Evidence(
         segment=segment.id, speaker=segment.speaker, start=segment.start, quote=piece.text
     )
@@ -75,17 +87,18 @@ def split_sentences(segments: Sequence[Segment], language: Language) -> list[Sen
     turn = 0
     for pieces in groups:
         turn += bool(sentences) and sentences[-1].speaker != pieces[0].segment.speaker
-        text = " ".join(piece.text for piece in pieces)
+        text = " ".join(piece.text for piece in pieces).translate(PLAIN)
         sentences.append(Sentence(text, tuple(pieces), split_words(text), turn))
     return sentences
 
 
 def _pieces(segment: Segment, language: Language) -> Iterator[Piece]:
-    text = segment.text
+    text = segment.text.translate(PLAIN)
     if language == "ru":
         starts = [sentence.start for sentence in razdel.sentenize(text)]
     else:
         starts = [0, *(found.end() for found in ENGLISH_BREAK.finditer(text))]
+    starts = sorted({*starts, *(found.end(1) for found in SECOND_DOER.finditer(text))})
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         while start < end:
             cut = end if end - start <= MAX_CHARACTERS else _cut(text, start)

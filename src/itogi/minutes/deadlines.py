@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from itogi.domain.document import Due
-from itogi.language.dates import TimePhrase, resolve
+from itogi.language.dates import LIMITS, TimePhrase, resolve
 from itogi.minutes.chooser import Chooser, Traits
 from itogi.minutes.labels import NEAR
 from itogi.minutes.spot import Spot
@@ -40,7 +40,10 @@ class Deadline:
 
 
 def deadlines_in(spot: Spot) -> Iterator[Deadline]:
-    yield from (Deadline(spot, time.place, time) for time in spot.line.times if not time.is_past)
+    coming = [time for time in spot.line.times if not time.is_past]
+    # In «завтра сбегаю, до обеда» the hour belongs to the day, and is no deadline of its own.
+    days = [time for time in coming if time.names_a_day]
+    yield from (Deadline(spot, time.place, time) for time in days or coming)
     words, run = spot.sentence.words, list[int]()
     timed = {at for time in spot.line.times for at in time.place}
     for at, chance in enumerate([*spot.by_word("due"), 0]):
@@ -96,6 +99,10 @@ def deadline_candidates(
                 ),
                 "negated": any(word.form in ("не", "not") or "n't" in word.form for word in clause),
                 "from": words[place.start].form in ("с", "со", "from"),
+                "limit": words[place.start].form in LIMITS,
+                "passage timed": any(
+                    one.spot.number - thread.spots[0].number <= NEAR for one in found
+                ),
                 "event": deadline.time is None,
                 "names a day": bool(deadline.time and deadline.time.names_a_day),
                 "dated": meanings[at] is not deadline,

@@ -23,7 +23,7 @@ NEEDS_CONTEXT = 0.4
 SURE_REFERENT = 0.55
 IS_CORRECTION = 0.4
 # A thread's other sentences are quoted when at least this likely, next to its likeliest.
-WORTH_QUOTING = 0.5
+WORTH_QUOTING = {"task": 0.5, "decision": 0.25}
 MAX_QUOTES = 6
 
 
@@ -60,6 +60,8 @@ class Scribe:
             if (chosen := self.choosers["context"].best(traits, NEEDS_CONTEXT)) is not None:
                 context = contexts[chosen]
                 needed.append(context.spot)
+        if thread.ending and status != "open":
+            needed.append(thread.ending)
         evidence = _evidence(thread, main, needed)
         return Item(
             id="",
@@ -114,7 +116,9 @@ def _grounded(
 def _evidence(thread: Thread, main: Statement, needed: Sequence[Spot]) -> tuple[Evidence, ...]:
     kind = thread.kind
     ranked = sorted(thread.presence.items(), key=lambda one: -one[1])
-    telling = [spot for spot, chance in ranked if chance >= WORTH_QUOTING * ranked[0][1]]
+    telling = [
+        spot for spot, chance in ranked if chance >= WORTH_QUOTING.get(kind, 0.5) * ranked[0][1]
+    ]
     spots = list(dict.fromkeys([main.spot, *needed, *telling]))[:MAX_QUOTES]
     return _quotes([Statement(spot, kind, main.language) for spot in spots], needed)
 

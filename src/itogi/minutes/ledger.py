@@ -6,6 +6,7 @@ from datetime import date
 
 from itogi.domain.document import Item, Kind
 from itogi.minutes.chooser import Choosers
+from itogi.minutes.echoes import gather_echoes
 from itogi.minutes.entries import Scribe
 from itogi.minutes.labels import LEDGER_KINDS
 from itogi.minutes.passages import find_passages
@@ -19,7 +20,8 @@ from itogi.minutes.threads import Thread
 
 def link(talk: Talk, spots: Sequence[Spot], kind: Kind, choosers: Choosers) -> list[Thread]:
     passages = find_passages(talk, spots, kind, choosers["passage"])
-    return find_threads(talk, spots, kind, passages, choosers["return"])
+    threads = find_threads(talk, spots, kind, passages, choosers)
+    return gather_echoes(talk, threads) if kind == "decision" else threads
 
 
 def write_ledger(
@@ -33,6 +35,7 @@ def write_ledger(
         settled = reconcile(talk, spots, threads, choosers[kind])
         members = frozenset(spot for thread in settled for spot in thread.spots)
         items += [scribe.entry(thread, status, members) for thread, status in settled.items()]
+        taken |= {thread.ending for thread in settled if thread.ending and kind != "question"}
         taken |= {spot for spot in members if spot[f"{kind}.about"] < 0.5}
     items += map(scribe.point, key_points(talk, spots, taken))
     return tuple(_numbered(items))

@@ -13,7 +13,7 @@ from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread
 
 # A wrong owner does more harm than none.
-SURE = 0.5
+SURE = 0.6
 PREPOSITIONS = ("to", "with", "for", "from", "at", "in", "on", "the")
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 

@@ -44,10 +44,14 @@ class Event:
 
 
 def events(thread: Thread) -> Iterator[Event]:
+    kind, ending = thread.kind, thread.ending
     for spot in thread.spots:
-        act = max(ACTS[thread.kind], key=lambda act: thread.chance(spot, act))
+        act = max(ACTS[kind], key=lambda act: thread.chance(spot, act))
         if thread.chance(spot, act) >= CLEAR_ACT:
-            yield Event(f"{thread.kind}.{act}", spot)
+            yield Event(f"{kind}.{act}", spot)
+    if ending:
+        acts = ["reverse"] if kind == "decision" else CLOSING_ACTS[kind]
+        yield Event(max((f"{kind}.{act}" for act in acts), key=ending.__getitem__), ending)
 
 
 def fold(history: Iterable[Event]) -> Status:

@@ -10,9 +10,9 @@ import numpy as np
 
 from itogi.domain.document import Kind
 from itogi.encoder.model import Floats
-from itogi.language.polarity import is_negation
-from itogi.minutes.chooser import Chooser, Traits, prefixed
-from itogi.minutes.labels import NEAR
+from itogi.language.polarity import negations
+from itogi.minutes.chooser import Choosers, Traits, prefixed
+from itogi.minutes.labels import ACTS, CLOSING_ACTS, NEAR
 from itogi.minutes.passages import LIKELY, likeliest_group
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
@@ -35,6 +35,7 @@ class Subject:
     vector: Floats
     speakers: frozenset[str | None]
     people: frozenset[str]
+    denied: frozenset[str]
     traits: Traits
 
 
@@ -50,17 +51,25 @@ def _subject(talk: Talk, spots: Sequence[Spot], passage: Thread) -> Subject:
                 weight = force * talk.rarity[word.root] * (0.3 + 0.7 * float(chance))
                 stems[word.root] = max(stems[word.root], weight)
     near = spots[max(passage.spots[0].number - 3, 0) : passage.spots[-1].number + 2]
-    words = [word for spot in passage.spots for word in spot.sentence.words]
+    denied = frozenset().union(*(_denied(talk, spot) for spot in passage.spots))
+    tags = frozenset().union(*(word.tags for spot in passage.spots for word in spot.sentence.words))
     return Subject(
         dict(stems),
         frozenset().union(*(spot.line.stems for spot in near)),
         vector / np.linalg.norm(vector),
         frozenset(spot.sentence.speaker for spot in passage.spots),
         frozenset().union(*(spot.line.people for spot in passage.spots)),
+        denied,
         peak_profile(passage, 1 / peak)
         | {
             "size": math.log(len(passage.spots)),
-            "negated": any(is_negation(word, talk.language) for word in words),
+            "negated": bool(denied),
+            "imperative": "impr" in tags,
+            "past": "past" in tags,
+            "timed": any(spot.line.times for spot in passage.spots),
+            **{f"is {kind}": max(spot[kind] for spot in passage.spots) for kind in ACTS},
+            "is report": max(spot["aside.done"] for spot in passage.spots),
+            "reverses": max(spot["decision"] * spot["decision.reverse"] for spot in passage.spots),
             "numbers": any(spot.line.numbers for spot in passage.spots),
             "chat": passage.lead["aside.chat"],
         },
@@ -81,11 +90,37 @@ def _likeness(mine: Subject, theirs: Subject) -> float:
     return _overlap(mine, theirs) + 0.3 * around + float(mine.vector @ theirs.vector)
 
 
+def _is_stray(talk: Talk, spot: Spot, kind: Kind) -> bool:
+    """Whether a remark that starts nothing might yet answer, move or withdraw an earlier item."""
+    line = spot.line
+    if spot[kind] >= LIKELY or all(talk.first_said[stem] == spot.number for stem in line.stems):
+        return False
+    if kind in ("task", "decision") and _denied(talk, spot):
+        return True
+    is_other_item = kind != "fact" and max(spot["decision"], spot["fact"]) > 0.3
+    return spot[kind] >= POSSIBLE or is_other_item
+
+
+def _denied(talk: Talk, spot: Spot) -> set[str]:
+    """The beginnings of the words that follow a negation; «не везите» meets «везти» by them."""
+    words = spot.sentence.words
+    return {
+        word.stem[:4]
+        for at in negations(words, talk.language)
+        for word in words[at + 1 : at + 3]
+        if not word.is_mark
+    }
+
+
 def returns(
     talk: Talk, spots: Sequence[Spot], kind: Kind, passages: Sequence[Thread]
 ) -> Iterator[tuple[Thread, list[Thread], list[Traits]]]:
     """Each passage or stray remark, with the earlier passages that it may return to."""
-    strays = [Thread(kind, {spot: spot[kind]}) for spot in spots if POSSIBLE <= spot[kind] < LIKELY]
+    strays = [
+        Thread(kind, {spot: max(spot[kind], POSSIBLE)})
+        for spot in spots
+        if _is_stray(talk, spot, kind)
+    ]
     earlier: list[tuple[Thread, Subject]] = []
     for passage in sorted([*passages, *strays], key=lambda one: one.spots[0].number):
         mine, is_stray = _subject(talk, spots, passage), passage.lead[kind] < LIKELY
@@ -136,6 +171,10 @@ def _pair(talk: Talk, passage: Thread, mine: Subject, other: Thread, theirs: Sub
         "named by them": bool(mine.speakers & theirs.people),
         "same number": bool(values & other_values),
         "other number": bool(values and other_values and not values & other_values),
+        "denies theirs": any(stem[:4] in mine.denied for stem in theirs.stems),
+        "loosely shared": math.log1p(
+            len({stem[:4] for stem in mine.stems} & {stem[:4] for stem in theirs.stems})
+        ),
         "closes": passage.closing(),
         "was closed": other.closing(),
         **prefixed("mine", mine.traits),
@@ -144,26 +183,31 @@ def _pair(talk: Talk, passage: Thread, mine: Subject, other: Thread, theirs: Sub
 
 
 def find_threads(
-    talk: Talk, spots: Sequence[Spot], kind: Kind, passages: Sequence[Thread], chooser: Chooser
+    talk: Talk, spots: Sequence[Spot], kind: Kind, passages: Sequence[Thread], choosers: Choosers
 ) -> list[Thread]:
     members: list[dict[Spot, float]] = []
     doubts: dict[int, float] = defaultdict(float)
+    endings: dict[int, Spot] = {}
     home: dict[Thread, int] = {}
     for passage, others, traits in returns(talk, spots, kind, passages):
-        groups, chances = [home[other] for other in others], chooser.weigh(traits)
-        for group, chance in zip(groups, chances, strict=True):
-            doubts[group] += chance * passage.closing()
+        groups, ends = [home[other] for other in others], choosers["ending"].weigh(traits)
+        for group, chance in zip(groups, ends, strict=True):
+            doubts[group] += chance * (1 - doubts[group])
+        ended = likeliest_group(groups, ends) if CLOSING_ACTS[kind] else None
+        if ended:
+            endings[ended[0]] = max(
+                passage.spots, key=lambda spot: passage.chance(spot, *CLOSING_ACTS[kind])
+            )
         peak = max(passage.presence.values())
-        if best := likeliest_group(groups, chances):
+        joined = likeliest_group(groups, choosers["return"].weigh(traits))
+        # What reverses a decision is often a new decision too, and so needs a thread of its own.
+        if joined and not (ended and kind == "decision"):
             # Being linked is itself evidence that the passage is about the item.
-            home[passage], lift = best[0], max(best[1] / peak, 1)
-            members[best[0]] |= {spot: lift * chance for spot, chance in passage.presence.items()}
+            home[passage], lift = joined[0], max(joined[1] / peak, 1)
+            members[joined[0]] |= {spot: lift * chance for spot, chance in passage.presence.items()}
         elif peak >= LIKELY:
             home[passage] = len(members)
             members.append(dict(passage.presence))
     return [
-        Thread(
-            kind, dict(sorted(presence.items(), key=lambda one: one[0].number)), min(doubts[at], 1)
-        )
-        for at, presence in enumerate(members)
+        Thread(kind, presence, doubts[at], endings.get(at)) for at, presence in enumerate(members)
     ]

@@ -12,18 +12,20 @@ from itogi.minutes.spot import Spot
 
 @dataclass(frozen=True, eq=False)
 class Thread:
-    """`presence` is each sentence's chance of being about the item, in the order spoken.
+    """`presence` is each sentence's chance of being about the item.
 
     `doubt` is the chance that a later passage ends the item, whether it was linked or not.
+    `ending` is the sentence that surely does.
     """
 
     kind: Kind
     presence: dict[Spot, float]
     doubt: float = 0.0
+    ending: Spot | None = None
 
     @cached_property
     def spots(self) -> tuple[Spot, ...]:
-        return tuple(self.presence)
+        return tuple(sorted(self.presence, key=lambda spot: spot.number))
 
     @cached_property
     def lead(self) -> Spot:

@@ -26,7 +26,9 @@ def read_text(path: Path) -> str:
         raise InputError(
             f"{path} is over the limit of {MAX_MEGABYTES} MB", "Split it into separate meetings"
         )
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
+    # Odd characters are no reason to doubt an encoding, so the threshold lets all of them by.
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    decoded = min(readings, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if decoded is None or re.search("[\0-\x08]|^%PDF-", text := str(decoded)):
         raise InputError(
             f"{path} is not a text file", "Save the transcript as UTF-8 text, WebVTT or SRT"
