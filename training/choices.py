@@ -132,7 +132,9 @@ def _deadline_choice(
 
 def _coverage(outcome: Outcome, *statements: Statement) -> float:
     """How much of the labelled wording the statements hold; a key counts for much."""
-    wanted = content_stems(split_words(outcome.text), statements[0].language)
+    wanted = content_stems(
+        [word for word in split_words(outcome.text) if word.text.isalpha()], statements[0].language
+    )
     held = frozenset().union(*(statement.stems for statement in statements))
     text = fold(" ".join(word.text for statement in statements for word in statement.words))
     return len(wanted & held) / max(len(wanted), 1) + 0.4 * any(key in text for key in outcome.keys)
@@ -159,6 +161,7 @@ def _wording_choices(
             yield "referent", Choice(traits, right, not any(right), 1 if any(right) else 0.5)
     found, described = context_candidates(example.talk, spots, thread, main)
     gains = [_coverage(outcome, main, one) - _coverage(outcome, main) for one in found]
-    enough = max(0.4, max(gains, default=0) - 0.1)
+    # The less a statement names by itself, the less its context has to add.
+    enough = max(0.15 if len(main.stems) < 3 else 0.4, max(gains, default=0) - 0.1)
     right = [gain >= enough for gain in gains]
     yield "context", Choice(described, right, not any(right))

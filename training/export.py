@@ -30,7 +30,9 @@ def labels(meeting: Meeting) -> dict[str, object]:
     items, traps = [], []
     for item, outcome in meeting.outcomes.items():
         kind, marks = KINDS[item[0]], [mark for mark in meeting.marks if mark.item == item]
-        label = {"text": outcome.text, "segments": sorted({mark.turn for mark in marks})}
+        # "We won't do it after all" is a fair line in the minutes; what it reverses is the trap.
+        segments = sorted({mark.turn for mark in marks if mark.act != "reverse"})
+        label = {"text": outcome.text, "segments": segments}
         if outcome.status != "open":
             trap, acts = TRAPS[kind, outcome.status], {mark.act for mark in marks}
             is_declined = trap == "cancelled_task" and "decline" in acts

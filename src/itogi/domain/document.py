@@ -26,12 +26,15 @@ class Due(Frozen):
 
 
 class Item(Frozen):
+    """`tentative` marks a decision or task that the talk suggests but never states outright."""
+
     id: str
     kind: Kind
     status: Status = "open"
     text: str
     owner: str | None = None
     due: Due | None = None
+    tentative: bool = False
     evidence: tuple[Evidence, ...]
 
 

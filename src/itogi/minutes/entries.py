@@ -1,30 +1,40 @@
 """Turn a thread into a ledger entry: its wording, owner, deadline and quotes."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from itogi.domain.document import Evidence, Item, Status
 from itogi.grounding.support import is_supported, keeps_sense
 from itogi.language.sentences import quote
-from itogi.language.words import Word
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import choose_deadline
 from itogi.minutes.owners import choose_owner
-from itogi.minutes.referents import Referent, referent_candidates
+from itogi.minutes.referents import named_in_full, referent_candidates
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement, context_candidates, statement_candidates
 from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread
-from itogi.minutes.wording.text import cleaned, compose, decision_words, fact_words, task_words
+from itogi.minutes.wording.text import (
+    Draft,
+    can_introduce,
+    cleaned,
+    compose,
+    decision_words,
+    fact_draft,
+    task_words,
+)
 from itogi.minutes.wording.tidy import capitalised, write
 
-NEEDS_CONTEXT = 0.4
-SURE_REFERENT = 0.55
-IS_CORRECTION = 0.4
+NEEDS_CONTEXT = 0.5
+SURE_REFERENT = 0.7
+OUTRIGHT = 0.5
 # A thread's other sentences are quoted when at least this likely, next to its likeliest.
 WORTH_QUOTING = {"task": 0.5, "decision": 0.25}
 MAX_QUOTES = 6
+# How verbatim transcripts write letters spoken one by one: L_C_D_.
+SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 
 
 @dataclass(frozen=True)
@@ -35,103 +45,108 @@ class Scribe:
     today: date | None
 
     def entry(self, thread: Thread, status: Status, others: frozenset[Spot]) -> Item:
-        """`others` are the sentences of the other items of its kind."""
-        statements, traits = statement_candidates(self.talk, thread)
-        main = statements[self.choosers["statement"].best(traits) or 0]
-        owner = deadline = None
-        needed: list[Spot] = []
+        """`others` are the sentences of all the items of its kind."""
+        ranked = self._statements(thread)
+        main, owner, deadline = ranked[0], None, None
         if thread.kind == "task":
             owner = choose_owner(self.talk, self.spots, thread, self.choosers["owner"])
             name = owner.name if owner else None
             deadline = choose_deadline(self.spots, thread, name, others, self.choosers["deadline"])
-            words = task_words(main, name, deadline)
-            needed = [one.spot for one in (owner, deadline) if one]
+            sources = tuple(one.spot for one in (owner, deadline) if one)
+            draft = Draft(main, task_words(main, name, deadline), sources)
         elif thread.kind == "fact":
-            main, words, needed = _corrected_fact(main, statements)
+            draft = fact_draft(ranked)
         else:
-            words = decision_words(main) if thread.kind == "decision" else cleaned(main)
-
-        context = None
-        if referent := self._referent(main):
-            words = referent.put_into(words)
-            needed.append(referent.spot)
-        else:
-            contexts, traits = context_candidates(self.talk, self.spots, thread, main)
-            if (chosen := self.choosers["context"].best(traits, NEEDS_CONTEXT)) is not None:
-                context = contexts[chosen]
-                needed.append(context.spot)
-        if thread.ending and status != "open":
-            needed.append(thread.ending)
-        evidence = _evidence(thread, main, needed)
+            draft = Draft(
+                main, decision_words(main) if thread.kind == "decision" else cleaned(main)
+            )
+        if status != "open" and thread.ending:
+            draft = draft.citing(thread.ending)
+        draft = self._with_referent(draft) or self._with_context(draft, thread)
+        evidence = _evidence(thread, draft)
         return Item(
             id="",
             kind=thread.kind,
             status=status,
-            text=_grounded(words, main, context, evidence),
+            text=_grounded(draft, evidence),
             owner=owner.name if owner else None,
             due=deadline.due(self.today) if deadline else None,
+            tentative=thread.kind in ("task", "decision") and thread.lead[thread.kind] < OUTRIGHT,
             evidence=evidence,
         )
 
     def point(self, statement: Statement) -> Item:
-        words, referent = cleaned(statement), self._referent(statement)
-        needed = [referent.spot] if referent else []
-        evidence = _evidence(Thread("point", {statement.spot: 1}), statement, needed)
-        text = _grounded(referent.put_into(words) if referent else words, statement, None, evidence)
-        return Item(id="", kind="point", text=text, evidence=evidence)
+        draft = Draft(statement, cleaned(statement))
+        draft = self._with_referent(draft) or draft
+        evidence = _evidence(Thread("point", {statement.spot: 1}), draft)
+        return Item(id="", kind="point", text=_grounded(draft, evidence), evidence=evidence)
 
-    def _referent(self, statement: Statement) -> Referent | None:
-        referents, traits = referent_candidates(self.spots, statement)
+    def _statements(self, thread: Thread) -> list[Statement]:
+        """Best first. One that names nothing, or asks where it should decide, is a last resort."""
+        statements, traits = statement_candidates(self.talk, thread)
+        chances = dict(zip(statements, self.choosers["statement"].weigh(traits), strict=True))
+
+        def merit(one: Statement) -> float:
+            is_unfit = not one.stems or (thread.kind == "decision" and one.is_question)
+            return chances[one] * (0.05 if is_unfit else 1)
+
+        return sorted(statements, key=merit, reverse=True)
+
+    def _with_referent(self, draft: Draft) -> Draft | None:
+        referents, traits = referent_candidates(self.spots, draft.statement)
         best = self.choosers["referent"].best(traits, SURE_REFERENT)
-        return None if best is None else referents[best]
+        if best is None:
+            return None
+        words = referents[best].put_into(draft.words)
+        return replace(draft, words=words).citing(referents[best].spot)
+
+    def _with_context(self, draft: Draft, thread: Thread) -> Draft:
+        main = draft.statement
+        contexts, traits = context_candidates(self.talk, self.spots, thread, main)
+        chances = self.choosers["context"].weigh(traits)
+        usable = [
+            (chance, context)
+            for chance, context in zip(chances, contexts, strict=True)
+            if can_introduce(context, draft)
+        ]
+        if sum(chance for chance, _ in usable) < (NEEDS_CONTEXT if main.stems else 0.01):
+            return draft
+        _, context = max(usable, key=lambda pair: pair[0])
+        if words := named_in_full(draft.words, context.words):
+            return replace(draft, words=words).citing(context.spot)
+        return replace(draft, context=context).citing(context.spot)
 
 
-def _corrected_fact(
-    main: Statement, statements: Sequence[Statement]
-) -> tuple[Statement, list[Word], list[Spot]]:
-    corrections = [
-        one
-        for one in statements
-        if one.spot.number > main.spot.number
-        and one.spot.line.numbers
-        and one.spot["fact.correct"] >= IS_CORRECTION
-    ]
-    if words := fact_words(main, corrections):
-        return main, words, [one.spot for one in corrections]
-    return corrections[-1], cleaned(corrections[-1]), [main.spot]
-
-
-def _grounded(
-    words: Sequence[Word], main: Statement, context: Statement | None, evidence: Sequence[Evidence]
-) -> str:
+def _grounded(draft: Draft, evidence: Sequence[Evidence]) -> str:
     """The composed text if it passes the checks, else the speaker's own words."""
-    text, language = compose(words, main, context), main.language
+    main, text = draft.statement, compose(draft)
     said = [*main.words, *(word for word in main.spot.sentence.words[-1:] if word.text == "?")]
     quotes = [one.quote for one in evidence]
-    if keeps_sense(words, said, language) and is_supported(text, quotes, language):
-        return text
-    return capitalised(write(main.words))
+    if not keeps_sense(draft.words, said, main.language) or not is_supported(
+        text, quotes, main.language
+    ):
+        text = capitalised(write(main.words))
+    return SPELLED.sub(lambda letters: letters[0].replace("_", ""), text)
 
 
-def _evidence(thread: Thread, main: Statement, needed: Sequence[Spot]) -> tuple[Evidence, ...]:
-    kind = thread.kind
+def _evidence(thread: Thread, draft: Draft) -> tuple[Evidence, ...]:
+    """Whole sentences; of one that spans several cues, those that hold its statement."""
+    main = draft.statement
     ranked = sorted(thread.presence.items(), key=lambda one: -one[1])
-    telling = [
-        spot for spot, chance in ranked if chance >= WORTH_QUOTING.get(kind, 0.5) * ranked[0][1]
-    ]
-    spots = list(dict.fromkeys([main.spot, *needed, *telling]))[:MAX_QUOTES]
-    return _quotes([Statement(spot, kind, main.language) for spot in spots], needed)
-
-
-def _quotes(statements: Iterable[Statement], whole: Sequence[Spot] = ()) -> tuple[Evidence, ...]:
-    """Whole sentences, or those of a sentence's cues that hold the statement."""
+    least = WORTH_QUOTING.get(thread.kind, 0.5) * ranked[0][1]
+    telling = [spot for spot, chance in ranked if chance >= least]
     quotes = []
-    for statement in statements:
-        sentence, words = statement.spot.sentence, statement.words
-        touched = {piece.segment.id for piece in sentence.locate(words[0].start, words[-1].end)}
+    for spot in list(dict.fromkeys([main.spot, *draft.sources, *telling]))[:MAX_QUOTES]:
+        words = Statement(spot, thread.kind, main.language).words
+        touched = {
+            piece.segment.id for piece in spot.sentence.locate(words[0].start, words[-1].end)
+        }
+        is_whole = spot in draft.sources and (
+            spot is not main.spot or bool(spot.line.times or spot.line.names)
+        )
         quotes += [
             quote(piece)
-            for piece in sentence.pieces
-            if piece.segment.id in touched or statement.spot in whole
+            for piece in spot.sentence.pieces
+            if is_whole or piece.segment.id in touched
         ]
-    return tuple(quotes)
+    return tuple(dict.fromkeys(quotes))

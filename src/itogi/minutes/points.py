@@ -2,28 +2,34 @@
 
 import heapq
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from itogi.encoder.model import Floats
 from itogi.language.lexicon import listed
+from itogi.language.words import Word
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
 from itogi.minutes.talk import Talk
 from itogi.minutes.wording.text import cleaned
+from itogi.minutes.wording.tidy import split_clauses
 
 MIN_STEMS = 3
 SHORTEST_TOPIC = 6
 # The least merit for a topic's first point, and for one more.
-WORTH_SAYING, WORTH_ADDING = 0.04, 0.45
+WORTH_SAYING, WORTH_ADDING = 0.015, 0.6
 SAME_POINT = 0.75
+# A point reads worse when under this share of its words name something, or past this length.
+DENSE, LONG = 0.45, 24
+PREDICATES = {"VERB", "PRTS", "ADJS", "PRED", "COMP", "INFN"}
 
 
 def topics(talk: Talk, spots: Sequence[Spot]) -> list[range]:
     """Cut the talk, again and again, where that best separates what it is about."""
     words = sum(len(line.sentence.text.split()) for line in talk.lines)
-    wanted = math.ceil(words**0.6 / 15)
+    wanted = math.ceil(words**0.6 / 13)
     weights = np.array(
         [min(len(spot.line.stems), 6) * (1.01 - spot["aside.chat"]) + 0.01 for spot in spots]
     )
@@ -56,16 +62,16 @@ def key_points(talk: Talk, spots: Sequence[Spot], taken: Collection[Spot]) -> It
     said: list[Floats] = []
     for topic in topics(talk, spots):
         inside = spots[topic.start : topic.stop]
-        centre = sum(spot.vector * (len(spot.line.stems) + 0.1) for spot in inside)
-        centre /= np.linalg.norm(centre)
+        counts = Counter(stem for spot in inside for stem in spot.line.stems)
+        keywords = {stem: math.log(count) * talk.rarity[stem] for stem, count in counts.items()}
         statements = [
             Statement(spot, "point", talk.language)
             for spot in inside
             if spot not in taken
             and len(spot.line.stems) >= MIN_STEMS
-            and spot["point"] >= WORTH_SAYING / 2
+            and _weight(spot) >= WORTH_SAYING
         ]
-        merits = {one: _merit(one, float(one.spot.vector @ centre)) for one in statements}
+        merits = {one: _merit(one, keywords) for one in statements}
         chosen: list[Statement] = []
         for statement in sorted(merits, key=merits.__getitem__, reverse=True):
             is_new = all(vector @ statement.spot.vector < SAME_POINT for vector in said)
@@ -76,20 +82,42 @@ def key_points(talk: Talk, spots: Sequence[Spot], taken: Collection[Spot]) -> It
         yield from sorted(chosen, key=lambda statement: statement.spot.number)
 
 
-def _merit(statement: Statement, centrality: float) -> float:
-    """Weight in the meeting, less for what would not read well alone."""
-    spot, words = statement.spot, cleaned(statement)
-    leans_back = any(word.form in listed("pronouns", statement.language) for word in words[:2])
-    aside = max(
-        spot["aside.chat"], spot["aside.hypothetical"], spot["aside.quoted"], spot["question.ask"]
+def _weight(spot: Spot) -> float:
+    """What gives rise to a task or a decision is a point too, if a lesser one."""
+    background = max(
+        spot[kind] * spot[f"{kind}.about"] for kind in ("task", "decision", "question")
     )
+    aside = max(spot["aside.chat"], spot["aside.hypothetical"], spot["aside.quoted"])
+    return max(spot["point"], 0.5 * background, 0.3 * spot["aside.done"]) * (1 - aside)
+
+
+def _merit(statement: Statement, keywords: Mapping[str, float]) -> float:
+    """Weight in the meeting; more for naming the topic, less for not reading well alone."""
+    words = cleaned(statement)
+    naming = sum(sorted((keywords[stem] for stem in statement.stems), reverse=True)[:3])
     return (
-        spot["point"]
-        * (1 - aside)
-        * (0.5 + centrality)
-        * min(len(statement.stems) / 5, 1) ** 2
-        * min(28 / len(words), 1) ** 2
+        _weight(statement.spot)
+        * (0.6 + 0.4 * naming)
+        * min(len(statement.stems) / 4, 1) ** 2
+        * min(len(statement.stems) / len(words) / DENSE, 1) ** 2
+        * min(LONG / len(words), 1) ** 2
         * (len(words) / len(statement.words)) ** 2
-        * (0.35 if leans_back else 1)
-        * (0.1 if spot.sentence.text.endswith("?") else 1)
+        * 0.35 ** sum(_flaws(statement, words))
     )
+
+
+def _flaws(statement: Statement, words: Sequence[Word]) -> Iterator[int]:
+    language, sentence = statement.language, statement.spot.sentence
+    yield 3 * statement.is_question
+    yield any(word.form in listed("pronouns", language) for word in words[:2])
+    yield words[0].form in listed("subordinators", language) - listed("conditions", language)
+    yield sentence.text[0].islower() and not sentence.text.islower()
+    yield statement.place.stop >= len(sentence.words) - 1 and sentence.text.endswith(
+        ("…", "...", ",", "-")
+    )
+    if language == "ru":
+        opening = next(split_clauses(words))
+        yield not any("NOUN" in word.tags for word in opening)
+        yield not any(word.tags & PREDICATES for word in words)
+    else:
+        yield words[0].form in ("i", "i'm", "i'd", "was", "were", "is", "are", "of", "to")

@@ -107,6 +107,17 @@ def _phrase(words: Sequence[Word], head: int) -> range:
         stop = end + 1
 
 
+def named_in_full(words: Sequence[Word], context: Sequence[Word]) -> list[Word] | None:
+    """«Написать инструкцию» takes «по обновлению» from a context that names the same thing."""
+    for at, word in enumerate(words):
+        for head, other in enumerate(context):
+            if "NOUN" in word.tags and "NOUN" in other.tags and word.lemma == other.lemma:
+                tail = context[head + 1 : _phrase(context, head).stop]
+                if tail and _phrase(words, at).stop == at + 1:
+                    return [*words[: at + 1], *tail, *words[at + 1 :]]
+    return None
+
+
 def _phrases(spot: Spot, pronoun: Pronoun, before: int) -> Iterator[Referent]:
     words = spot.sentence.words
     for at, word in enumerate(words[:before]):
@@ -144,6 +155,10 @@ def referent_candidates(
                 "after preposition": "PREP" in spot.sentence.words[referent.place.start - 1].tags,
                 "first in sentence": at == 0 or found[at - 1].spot is not spot,
                 "length": len(referent.place),
+                "rival name": any(
+                    "Surn" in one.noun.tags or "Name" in one.noun.tags for one in found
+                ),
+                "rivals": math.log(len({one.noun.root for one in found})),
                 "own stems": math.log1p(len(statement.stems)),
                 "own subject": float(own.by_word("subject")[statement.place].sum()) / 3,
                 f"pronoun {pronoun.case}": 1,

@@ -22,6 +22,7 @@ from itogi.minutes.threads import Thread, peak_profile
 # for the words that it shares with the question.
 POSSIBLE = 0.004
 MOST_ALIKE = 5
+NUMBER_WEIGHT = 0.5
 # Passages further back than this many, hours of talk, are not compared: the cost stays linear.
 HORIZON = 400
 
@@ -50,7 +51,10 @@ def _subject(talk: Talk, spots: Sequence[Spot], passage: Thread) -> Subject:
             if word.root in spot.line.stems:
                 weight = force * talk.rarity[word.root] * (0.3 + 0.7 * float(chance))
                 stems[word.root] = max(stems[word.root], weight)
-    near = spots[max(passage.spots[0].number - 3, 0) : passage.spots[-1].number + 2]
+        # A decision about a day or a sum is recalled by it: «шестнадцатое снимаем».
+        for number in spot.line.numbers if passage.kind == "decision" else ():
+            stems[f"#{number.value}"] = max(stems[f"#{number.value}"], force * NUMBER_WEIGHT)
+    near = spots[max(passage.spots[0].number - 5, 0) : passage.spots[-1].number + 2]
     denied = frozenset().union(*(_denied(talk, spot) for spot in passage.spots))
     tags = frozenset().union(*(word.tags for spot in passage.spots for word in spot.sentence.words))
     return Subject(

@@ -19,6 +19,9 @@ from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread, profile
 
 LOOK_BACK = 5
+# An English question, when the recogniser left its mark off.
+INVERTING = "would should could can do does did is are will shall".split()
+INVERTED = "we you it that this they there i".split()
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,10 @@ class Statement:
 
     @cached_property
     def place(self) -> range:
-        chances, subject = self.spot.by_word(self.kind), self.spot.by_word("subject")
+        chances, subject = self.spot.by_word(self.kind), self.spot.by_word("subject").copy()
+        if self.kind == "fact":
+            for number in self.spot.line.numbers:
+                subject[number.place.start] += number.value > 1
         return stretch(self.spot.sentence.words, chances, subject, self.language)
 
     @property
@@ -40,7 +46,16 @@ class Statement:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return content_stems(self.words, self.language) & self.spot.line.stems
+        """Those that name something: not numbers, times or participants."""
+        words = self.spot.sentence.words
+        counted = {words[at].root for number in self.spot.line.numbers for at in number.place}
+        return content_stems(self.words, self.language) & self.spot.line.stems - counted
+
+    @property
+    def is_question(self) -> bool:
+        opening = [word.form for word in self.words if word.form not in listed("openers", "en")][:2]
+        is_inverted = opening[1:] and opening[0] in INVERTING and opening[1] in INVERTED
+        return self.spot.sentence.text.endswith("?") or bool(is_inverted)
 
 
 def _traits(talk: Talk, statement: Statement, thread: Thread) -> Traits:
@@ -60,7 +75,9 @@ def _traits(talk: Talk, statement: Statement, thread: Thread) -> Traits:
         "no nouns": talk.language == "ru"
         and not any("NOUN" in word.tags and word.root in statement.stems for word in words),
         "numbers": any(number.place.start in statement.place for number in spot.line.numbers),
-        "asks": spot.sentence.text.endswith("?"),
+        "asks": statement.is_question,
+        "thin": len(statement.stems) < 2,
+        "dense": len(statement.stems) / len(words),
         "opens": spot is thread.spots[0],
         "leads": spot is thread.lead,
     }

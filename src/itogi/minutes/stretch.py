@@ -7,6 +7,7 @@ import numpy as np
 
 from itogi.domain.source import Language
 from itogi.encoder.model import Floats
+from itogi.language.numerals import find_numbers
 from itogi.language.polarity import conditions, is_negation
 from itogi.language.words import Word, is_content
 
@@ -18,6 +19,7 @@ DEPENDENT = frozenset(["который", "чем", "which", "whether"])
 # A word is kept when its chance is over this share of the best word's.
 KEEP = 0.45
 SUBJECT_PULL = 2.5
+MIN_NAMING, MAX_LEAD = 2, 14
 
 
 def stretch(words: Sequence[Word], chances: Floats, subject: Floats, language: Language) -> range:
@@ -40,6 +42,20 @@ def stretch(words: Sequence[Word], chances: Floats, subject: Floats, language: L
     clauses = [range(*pair) for pair in pairwise(borders)]
     for clause in reversed(clauses):
         if clause.stop == start and _governs(words, clause, start, language):
+            start = clause.start
+    # «Миллион за штуку» names nothing; the clause before it may.
+    counted = {at for number in find_numbers(words, language) for at in number.place}
+    naming = [
+        at for at, word in enumerate(words) if is_content(word, language) and at not in counted
+    ]
+    for clause in reversed(clauses):
+        is_thin = sum(start <= at < stop for at in naming) < MIN_NAMING
+        if (
+            clause.stop <= start
+            and is_thin
+            and not set(naming).isdisjoint(clause)
+            and start - clause.start <= MAX_LEAD
+        ):
             start = clause.start
     limiting = {found.start for found in conditions(words, language)}
     for clause in clauses:

@@ -21,6 +21,7 @@ CAPTIONS = {
         "facts": "Цифры и факты",
         "decision": "Решение",
         "task": "Задача",
+        "tentative": " (предположительно)",
         "owner": "Исполнитель",
         "nobody": "не назначен",
         "due": "Срок",
@@ -38,6 +39,7 @@ CAPTIONS = {
         "facts": "Figures and facts",
         "decision": "Decision",
         "task": "Task",
+        "tentative": " (tentative)",
         "owner": "Owner",
         "nobody": "unassigned",
         "due": "Due",
@@ -102,7 +104,7 @@ def _line(item: Item, language: Language) -> str:
     text = escaped(item.text)
     parts = [text if text.endswith(("?", "!", ".")) else f"{text}."]
     if item.kind in ("decision", "task"):
-        parts.insert(0, f"**{captions[item.kind]}:**")
+        parts.insert(0, f"**{captions[item.kind]}{captions['tentative'] * item.tentative}:**")
     if item.kind == "task":
         owner = f"**{escaped(item.owner)}**" if item.owner else captions["nobody"]
         parts.append(f"{captions['owner']}: {owner}.")

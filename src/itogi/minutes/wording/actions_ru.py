@@ -9,6 +9,7 @@ from itogi.language.polarity import conditions, negations
 from itogi.language.words import Word, find_listed, parses
 from itogi.minutes.wording.tidy import COMMA, lowered, split_clauses, trim, without
 
+INDIRECT = ("ему", "ей", "им", "вам", "тебе", "нам")
 SUBJECTS = ("он", "она", "они", "пусть", "пускай", "кто", "кто-то", "кто-нибудь")
 
 
@@ -38,6 +39,7 @@ def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool)
         dropped |= {at for at, word in enumerate(clause) if word in owner and at < verb}
         rest = trim([clause[verb], *without(clause, dropped, "ru")], "ru")[1:]
         rest = [word for at, word in enumerate(rest) if at or word.form not in ("и", "а")]
+        rest.sort(key=lambda word: not _is_bare_pronoun(word, clause))
         action = [*(clause[verb - 1 : verb] if is_denied else []), _infinitive(clause[verb]), *rest]
         action += [word for word in clause[-1:] if word.text == ","]
         before = [word for earlier in clauses[:number] for word in earlier]
@@ -52,6 +54,16 @@ def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool)
             ]
         return trim([*before, *action], "ru")
     return list(words)
+
+
+def _is_bare_pronoun(word: Word, clause: Sequence[Word]) -> bool:
+    """These go straight after the verb: «отправить ей оффер»."""
+    at = clause.index(word)
+    return (
+        word.form in INDIRECT
+        and not (at and "PREP" in clause[at - 1].tags)
+        and not any("INFN" in one.tags for one in clause[:at])
+    )
 
 
 def _is_subordinate(clause: Sequence[Word]) -> bool:

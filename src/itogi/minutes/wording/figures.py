@@ -36,9 +36,7 @@ def in_digits(words: Sequence[Word], language: Language, least: int) -> list[Wor
             result = _merged(result, range(place.start, percents[place.stop].stop), f"{text}%")
         elif words[place.start].text[0].isdigit() or _is_vague(words, number):
             continue
-        elif (
-            place.start in days if number.is_ordinal else number.value >= least or number.value % 1
-        ):
+        elif place.start in days if number.is_ordinal else number.value >= least:
             result = _merged(result, place, text)
     return result
 
@@ -53,12 +51,16 @@ def _touches_another(words: Sequence[Word], number: Number, numbers: Sequence[Nu
 
 
 def _is_vague(words: Sequence[Word], number: Number) -> bool:
-    """A scale with no count before it: «несколько тысяч», "a few hundred", "half a million"."""
+    """«Несколько тысяч», "a few hundred", «года полтора»."""
     first = words[number.place.start]
     is_bare = first.form in ("hundred", "thousand", "million", "billion") or (
         number.value >= 1000 and "NOUN" in first.tags and "plur" in first.tags
     )
-    return is_bare or first.form in ("тыс", "млн", "млрд")
+    following = words[number.place.stop : number.place.stop + 1]
+    is_reversed = first.lemma == "полтора" and not any("NOUN" in word.tags for word in following)
+    return (
+        is_bare or (is_reversed and len(number.place) == 1) or first.form in ("тыс", "млн", "млрд")
+    )
 
 
 def without_slips(words: Sequence[Word], language: Language) -> list[Word]:

@@ -1,17 +1,32 @@
 """Put an item's text together from its statement, its context and its corrections."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from itogi.language.lexicon import listed
 from itogi.language.words import Word, find_listed
 from itogi.minutes.deadlines import Deadline, deadlines_in
+from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
 from itogi.minutes.wording import actions_en, actions_ru
 from itogi.minutes.wording.figures import corrected, in_digits, without_slips
 from itogi.minutes.wording.tidy import capitalised, is_set_off, lowered, tidy, trim, without, write
 
 ACTIONS = {"ru": actions_ru.as_action, "en": actions_en.as_action}
+IS_CORRECTION = 0.4
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A wording in progress; `sources` are the other sentences that it draws on."""
+
+    statement: Statement
+    words: Sequence[Word]
+    sources: tuple[Spot, ...] = ()
+    context: Statement | None = None
+
+    def citing(self, spot: Spot) -> "Draft":
+        return replace(self, sources=(*self.sources, spot))
 
 
 def cleaned(statement: Statement, omitted: Collection[int] = ()) -> list[Word]:
@@ -58,27 +73,56 @@ def decision_words(statement: Statement) -> list[Word]:
     return words
 
 
-def fact_words(statement: Statement, corrections: Sequence[Statement]) -> list[Word] | None:
-    """None when a correction cannot be fitted into the statement."""
-    words: list[Word] | None = cleaned(statement)
+def fact_draft(ranked: Sequence[Statement]) -> Draft:
+    """The best statement of a figure, with later corrections put in."""
+    numbered = sorted(
+        (one for one in ranked if one.spot.line.numbers), key=lambda one: one.spot.number
+    )
+    corrections = [one for one in numbered[1:] if _corrects(one)]
+    if not corrections:
+        main = next((one for one in ranked if one in numbered), ranked[0])
+        return Draft(main, cleaned(main))
+    main = next(
+        one for one in ranked if one in numbered and one.spot.number < corrections[0].spot.number
+    )
+    words: list[Word] | None = cleaned(main)
     for correction in corrections:
-        words = words and corrected(words, correction.spot.sentence.words, statement.language)
-    return words
+        said = without_slips(correction.spot.sentence.words, main.language)
+        words = words and corrected(words, said, main.language)
+    if words:
+        return Draft(main, words, tuple(one.spot for one in corrections))
+    return Draft(corrections[-1], cleaned(corrections[-1]), (main.spot,))
 
 
-def compose(words: Sequence[Word], statement: Statement, context: Statement | None) -> str:
+def _corrects(statement: Statement) -> bool:
+    opening = statement.spot.sentence.words[:4]
+    repairs = find_listed(opening, "repairs", statement.language)
+    is_announced = any(is_set_off(opening, place) for place in repairs)
+    return statement.spot["fact.correct"] >= (IS_CORRECTION / 4 if is_announced else IS_CORRECTION)
+
+
+def can_introduce(context: Statement, draft: Draft) -> bool:
+    """A context may not bring back a figure or a deadline that the thread went on to change."""
+    spot, kind = context.spot, context.kind
+    if kind == "fact":
+        return spot not in draft.sources and not (spot.line.numbers and spot["fact"] > 0.5)
+    return kind != "task" or all(one.chance < 0.5 for one in deadlines_in(spot))
+
+
+def compose(draft: Draft) -> str:
+    words, statement, context = draft.words, draft.statement, draft.context
     language, kind = statement.language, statement.kind
     least = 2 if kind == "fact" else 10
     text = write(in_digits(words, language, least))
     if kind == "question":
         asking = listed("question_words", language)
-        is_direct = words[0].lemma in asking or words[0].form in asking
-        text += "?" if is_direct or statement.spot.sentence.text.endswith("?") else ""
+        is_direct = language == "ru" and (words[0].lemma in asking or text.split()[1:2] == ["ли"])
+        text += "?" if is_direct or statement.is_question else ""
     if context is None:
         return capitalised(text)
     lead = capitalised(write(in_digits(cleaned(context), language, least)))
     if kind == "question":
-        return f"{lead}. {capitalised(text)}"
+        return f"{lead}{'?' if context.is_question else '.'} {capitalised(text)}"
     if language == "ru" or words[0].form in listed("stop", "en") - {"i", "i'll", "i'm"}:
         first = lowered(replace(words[0], start=0), language)
         text = text.replace(words[0].text, first.text, 1)

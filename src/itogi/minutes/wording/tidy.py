@@ -1,5 +1,6 @@
 """Take the noise of speech out of a run of words, and write the rest as text."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -7,19 +8,58 @@ from itogi.domain.source import Language
 from itogi.language.lexicon import listed
 from itogi.language.names import NAME_PARTS
 from itogi.language.numerals import find_numbers
+from itogi.language.polarity import is_negation
 from itogi.language.words import Word, find_listed, is_content
 
 PAUSES = frozenset(",;:—–.?!…") | {"..."}
+CLOSING = frozenset(",;:?!)»%")
 ELLIPSES = ("…", "...")
+IDLE_WORDS = 4
+PADDING = re.compile(
+    r"(?<!\bwhat )(?<!\bthis )(?<!\bthat )(?<!\bsome )(?<!\bsame )(?<!\bany )(?<!\bthe )(?<!\ba )"
+    r"(?<!\bnew )(?<!ent )(?<!her )(?<![\w'-])(?:sort|kind) of(?= )"
+    r"|(?<!\bdo )(?<!\bdid )(?<!\bif )(?<!\bas )(?<!\blet )(?<![\w'-])you know(?= (?:,|i |you |we |it|like ))"
+    r"|(?<![\w'-])(?:obviously|basically|i mean)(?= (?!that|it\b))"
+    r"|(?:(?<=^у нас )|(?<=^там )|(?<=^это )|(?<=^он )|(?<=^она )|(?<=^они )|(?<=^мы )|(?<=^я ))же?(?= )"
+)
 COMMA = Word(",", -1, -1, ",", ",", ",", frozenset())
 
 
 def tidy(words: Sequence[Word], language: Language) -> list[Word]:
     words = without(words, _broken_off(words), language)
-    words = without(words, _listed(words, "hesitations", language), language)
+    words = without(words, _hesitations(words, language), language)
     words = without(words, _fillers(words, language), language)
+    words = without(words, _padding(words), language)
     words = without(words, _stutters(words, language), language)
-    return trim(words, language)
+    clauses = list(split_clauses(trim(words, language)))
+    for end in (0, -1):
+        while len(clauses) > 1 and _is_idle(clauses[end], clauses[1] if end == 0 else [], language):
+            del clauses[end]
+    return trim([word for clause in clauses for word in clause], language)
+
+
+def _is_idle(clause: Sequence[Word], following: Sequence[Word], language: Language) -> bool:
+    """A clause that says nothing, and that nothing hangs on: «делаем,», ", I guess"."""
+    linking = listed("subordinators", language) | listed("question_words", language)
+    linking |= listed("conditions", language)
+    return len(clause) <= IDLE_WORDS and not (
+        any(is_content(word, language) or is_negation(word, language) for word in clause)
+        or any(
+            word.text[0].isdigit() or word.form in listed("telling", language) for word in clause
+        )
+        or any(word.lemma in linking or word.form in linking for word in [*clause, *following[:2]])
+    )
+
+
+def _padding(words: Sequence[Word]) -> set[int]:
+    """Fillers that come without commas, known by their neighbours."""
+    text = " ".join(word.form for word in words)
+    return {
+        at
+        for found in PADDING.finditer(text)
+        for first in [text.count(" ", 0, found.start())]
+        for at in range(first, first + found[0].count(" ") + 1)
+    }
 
 
 def trim(words: Sequence[Word], language: Language) -> list[Word]:
@@ -96,18 +136,14 @@ def is_set_off(words: Sequence[Word], place: range) -> bool:
     return all(words[at].text in PAUSES for at in beside)
 
 
-def _listed(words: Sequence[Word], name: str, language: Language) -> set[int]:
-    places = find_listed(words, name, language)
-    # Capitals make an abbreviation of it: ER, ММ.
+def _hesitations(words: Sequence[Word], language: Language) -> set[int]:
+    """Not the ER, and not «пять мм»."""
     return {
         at
-        for place in places
+        for place in find_listed(words, "hesitations", language)
         for at in place
-        if len(words[at].text) < 2 or not words[at].text.isupper()
-    } - {
-        at
-        for at, word in enumerate(words)
-        if word.form in ("мм", "mm") and at and _is_number(words[at - 1], language)
+        if not (len(words[at].text) > 1 and words[at].text.isupper())
+        and not (words[at].form in ("мм", "mm") and at and _is_number(words[at - 1], language))
     }
 
 
@@ -160,7 +196,7 @@ def lowered(word: Word, language: Language) -> Word:
 def write(words: Sequence[Word]) -> str:
     text = ""
     for at, word in enumerate(words):
-        is_attached = at == 0 or word.start == words[at - 1].end or word.text in ",.;:?!)»%"
+        is_attached = at == 0 or word.start == words[at - 1].end or word.text in CLOSING
         text += word.text if is_attached or text.endswith(("(", "«")) else f" {word.text}"
     return text
 
