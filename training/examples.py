@@ -8,7 +8,7 @@ import numpy as np
 from itogi.encoder.model import Encoder, Floats
 from itogi.language.words import content_stems, split_words
 from itogi.minutes.features import Inputs, describe
-from itogi.minutes.labels import ACTS, LEDGER_KINDS, NEAR, SENTENCE_LABELS, WORD_LABELS
+from itogi.minutes.labels import ACTS, LEDGER_KINDS, NEAR, SENTENCE_LABELS, SUMMARIZED, WORD_LABELS
 from itogi.minutes.talk import Line, Talk, analyze
 from training.datasets import KINDS, as_source, is_ami
 from training.markup import Mark, Meeting
@@ -95,13 +95,18 @@ def sentence_targets(example: Example) -> Floats:
         last_seen |= {mark.item: number for mark in marks}
         if is_ami(meeting):
             row = _as_ami_knows(row)
+        else:
+            row |= dict.fromkeys(SUMMARIZED.values(), UNKNOWN)
         rows.append([row.get(label, UNKNOWN) for label in SENTENCE_LABELS])
     return np.array(rows, np.float32)
 
 
 def _as_ami_knows(row: dict[str, float]) -> dict[str, float]:
-    """AMI has no acts or figures, and its "problems" are only something like open questions."""
-    known = {label: row[label] for label in ("task", "task.stands", "decision", "decision.stands")}
+    """AMI has no acts or figures, and its "problems" are only something like open questions.
+
+    It leaves most commitments unmarked: taken as "no task", they would silence real English calls.
+    """
+    known = {label: row[kind] for kind, label in SUMMARIZED.items()}
     if not row["question"]:
         known["question.stands"] = 0
     if not row["point"] and not row["question"]:

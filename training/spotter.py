@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from itogi.minutes.labels import ACTS, SENTENCE_LABELS
+from itogi.minutes.labels import ACTS, SENTENCE_LABELS, SUMMARIZED
 from itogi.minutes.network import Weights
 from training.datasets import is_ami
 from training.examples import Example, sentence_targets, word_targets
@@ -16,14 +16,19 @@ from training.network import Network
 
 EPOCHS = 8
 RATE, DECAY = 3e-3, 0.1
+# At the full rate, Adam lets a rare word memorise the few sentences that it was seen in.
+TRAIT_RATE = 1e-3
 PASSAGE, PASSAGES_IN_BATCH = 48, 8
 # AMI is large and sparsely labelled: an epoch takes its labelled passages and few of the others.
 AMI_IDLE_SHARE = 0.25
-MIN_DOMAINS = 6
+MIN_DOMAINS = 15
 TRAIT_DROPOUT = 0.2
 WORD_LOSS = 0.25
 LABEL_WEIGHTS = torch.tensor(
-    [2.0 if label in ACTS or label.endswith("stands") else 1.0 for label in SENTENCE_LABELS]
+    [
+        4.0 if label in SUMMARIZED.values() else 2.0 if label in ACTS or "stands" in label else 1.0
+        for label in SENTENCE_LABELS
+    ]
 )
 
 
@@ -63,7 +68,7 @@ class Stream:
     def epoch(self) -> list[Tensor]:
         """Batches of the passages' first sentences."""
         firsts = torch.arange(int(torch.randint(PASSAGE, ())), len(self.lengths) - PASSAGE, PASSAGE)
-        columns = [SENTENCE_LABELS.index(kind) for kind in ("task", "decision")]
+        columns = [SENTENCE_LABELS.index(label) for label in SUMMARIZED.values()]
         labelled = self.sentence_targets[:, columns][firsts[:, None] + torch.arange(PASSAGE)]
         is_taken = ~self.is_ami[firsts] | (labelled.sum((1, 2)) > 0)
         firsts = firsts[is_taken | (torch.rand(len(firsts)) < AMI_IDLE_SHARE)]
@@ -100,9 +105,15 @@ def fit_network(examples: Sequence[Example], vocabulary: dict[str, int], seed: i
     stream = Stream(examples, vocabulary)
     network = Network(len(vocabulary), stream.sentence_traits.shape[1])
     batches = [batch for _ in range(EPOCHS) for batch in stream.epoch()]
-    optimizer = torch.optim.AdamW(network.parameters(), RATE, weight_decay=DECAY, fused=True)
+    layers = [value for name, value in network.named_parameters() if not name.startswith("traits")]
+    groups = [{"params": layers}, {"params": network.traits.parameters()}]
+    optimizer = torch.optim.AdamW(groups, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, RATE, total_steps=len(batches), pct_start=0.1, anneal_strategy="linear"
+        optimizer,
+        [RATE, TRAIT_RATE],
+        total_steps=len(batches),
+        pct_start=0.1,
+        anneal_strategy="linear",
     )
     for batch in batches:
         optimizer.zero_grad()

@@ -10,6 +10,8 @@ from itogi.minutes.wording.tidy import write
     [
         ("тридцать семь обращений", "37 обращений"),
         ("около трёхсот сорока штук", "около 340 штук"),
+        ("из ста сорока программ", "из 140 программ"),
+        ("с двумястами девяноста тремя людьми", "с 293 людьми"),
         ("полтора процента", "1,5%"),
         ("два с половиной миллиона рублей", "2,5 млн рублей"),
         ("миллион сто пятьдесят тысяч", "1,15 млн"),
@@ -55,9 +57,26 @@ def test_a_slip_of_the_tongue_is_dropped(spoken, mended):
         ("аренда двести тысяч за три месяца", "Вру, двести двадцать", "аренда 220 000 за 3 месяца"),
         ("пять машин и сорок водителей", "Не пять, а шесть", "6 машин и 40 водителей"),
         ("ten vans cover twelve towns", "No, eleven towns", "10 vans cover 11 towns"),
+        (
+            "a dozen had ten missed calls today",
+            "Sorry, nine missed",
+            "a dozen had 9 missed calls today",
+        ),
     ],
 )
 def test_a_correction_replaces_the_figure_that_it_means(statement, correction, result):
     language = detect_language(statement)
     words = corrected(split_words(statement), split_words(correction), language)
     assert write(in_digits(words, language, least=2)) == result
+
+
+GENITIVES = """
+двух трёх четырёх пяти шести семи восьми девяти
+десяти двадцати тридцати сорока пятидесяти шестидесяти семидесяти восьмидесяти девяноста
+ста двухсот трёхсот четырёхсот пятисот шестисот семисот восьмисот девятисот
+"""
+
+
+def test_every_numeral_is_known_in_an_oblique_case():
+    written = [write(in_digits(split_words(word), "ru", least=2)) for word in GENITIVES.split()]
+    assert list(map(int, written)) == [*range(2, 10), *range(10, 100, 10), *range(100, 1000, 100)]

@@ -34,6 +34,8 @@ def _number_words(language: Language) -> dict[str, tuple[Decimal, bool]]:
             forms = {lemma}
             if language == "ru":
                 readings = [one for one in parses(lemma) if fold(one.normal_form) == lemma]
+                # «Сто» is also an abbreviation, «три» a verb.
+                readings.sort(key=lambda one: "NUMR" not in one.tag and "Anum" not in one.tag)
                 forms |= {fold(form.word) for one in readings[:1] for form in one.lexeme}
             for form in forms - set(data["lookalikes"]):
                 known[form] = Decimal(str(value)), group == "ordinal"

@@ -1,13 +1,14 @@
 """Turn a thread into a ledger entry: its wording, owner, deadline and quotes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from itogi.domain.document import Evidence, Item, Status
 from itogi.grounding.support import is_supported, keeps_sense
-from itogi.language.sentences import quote
+from itogi.language.sentences import Piece, quote
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import choose_deadline
 from itogi.minutes.owners import choose_owner
@@ -31,8 +32,8 @@ NEEDS_CONTEXT = 0.5
 SURE_REFERENT = 0.7
 OUTRIGHT = 0.5
 # A thread's other sentences are quoted when at least this likely, next to its likeliest.
-WORTH_QUOTING = {"task": 0.5, "decision": 0.25}
-MAX_QUOTES = 6
+WORTH_QUOTING = {"task": 0.5, "decision": 0.15}
+MAX_SENTENCES = 5
 # How verbatim transcripts write letters spoken one by one: L_C_D_.
 SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 
@@ -61,7 +62,7 @@ class Scribe:
                 main, decision_words(main) if thread.kind == "decision" else cleaned(main)
             )
         if status != "open" and thread.ending:
-            draft = draft.citing(thread.ending)
+            draft = replace(draft, sources=(*draft.sources, thread.ending))
         draft = self._with_referent(draft) or self._with_context(draft, thread)
         evidence = _evidence(thread, draft)
         return Item(
@@ -88,7 +89,7 @@ class Scribe:
 
         def merit(one: Statement) -> float:
             is_unfit = not one.stems or (thread.kind == "decision" and one.is_question)
-            return chances[one] * (0.05 if is_unfit else 1)
+            return chances[one] * (0.05 if is_unfit else 1) * min(len(one.stems) + 1, 3)
 
         return sorted(statements, key=merit, reverse=True)
 
@@ -98,7 +99,7 @@ class Scribe:
         if best is None:
             return None
         words = referents[best].put_into(draft.words)
-        return replace(draft, words=words).citing(referents[best].spot)
+        return replace(draft, words=words, background=(referents[best].spot,))
 
     def _with_context(self, draft: Draft, thread: Thread) -> Draft:
         main = draft.statement
@@ -107,14 +108,14 @@ class Scribe:
         usable = [
             (chance, context)
             for chance, context in zip(chances, contexts, strict=True)
-            if can_introduce(context, draft)
+            if can_introduce(context, draft, thread)
         ]
         if sum(chance for chance, _ in usable) < (NEEDS_CONTEXT if main.stems else 0.01):
             return draft
         _, context = max(usable, key=lambda pair: pair[0])
         if words := named_in_full(draft.words, context.words):
-            return replace(draft, words=words).citing(context.spot)
-        return replace(draft, context=context).citing(context.spot)
+            return replace(draft, words=words, background=(context.spot,))
+        return replace(draft, context=context, background=(context.spot,))
 
 
 def _grounded(draft: Draft, evidence: Sequence[Evidence]) -> str:
@@ -130,23 +131,27 @@ def _grounded(draft: Draft, evidence: Sequence[Evidence]) -> str:
 
 
 def _evidence(thread: Thread, draft: Draft) -> tuple[Evidence, ...]:
-    """Whole sentences; of one that spans several cues, those that hold its statement."""
-    main = draft.statement
-    ranked = sorted(thread.presence.items(), key=lambda one: -one[1])
-    least = WORTH_QUOTING.get(thread.kind, 0.5) * ranked[0][1]
-    telling = [spot for spot, chance in ranked if chance >= least]
-    quotes = []
-    for spot in list(dict.fromkeys([main.spot, *draft.sources, *telling]))[:MAX_QUOTES]:
-        words = Statement(spot, thread.kind, main.language).words
-        touched = {
-            piece.segment.id for piece in spot.sentence.locate(words[0].start, words[-1].end)
-        }
-        is_whole = spot in draft.sources and (
-            spot is not main.spot or bool(spot.line.times or spot.line.names)
-        )
-        quotes += [
-            quote(piece)
-            for piece in spot.sentence.pieces
-            if is_whole or piece.segment.id in touched
-        ]
-    return tuple(dict.fromkeys(quotes))
+    """Strongest first: the heart of each sentence, then its other cues, then any context."""
+    ranked = sorted(thread.spots, key=lambda spot: -thread.presence[spot])
+    least = WORTH_QUOTING.get(thread.kind, 0.5) * thread.presence[ranked[0]]
+    telling = [spot for spot in ranked if thread.presence[spot] >= least][:MAX_SENTENCES]
+    cues = [
+        _cues(Statement(spot, thread.kind, draft.statement.language))
+        for spot in dict.fromkeys([draft.statement.spot, *draft.sources, *telling])
+    ]
+    pieces = [some[0] for some in cues] + [piece for some in cues for piece in some[1:]]
+    pieces += [
+        piece for spot in (*draft.sources, *draft.background) for piece in spot.sentence.pieces
+    ]
+    return tuple(dict.fromkeys(map(quote, pieces)))
+
+
+def _cues(statement: Statement) -> list[Piece]:
+    """Those of a sentence's cues that hold the statement, the most telling first."""
+    sentence, chances = statement.spot.sentence, statement.spot.by_word(statement.kind)
+    weights: dict[int, float] = defaultdict(float)
+    for at in statement.place:
+        word = sentence.words[at]
+        weights[next(sentence.locate(word.start, word.end)).segment.id] += chances[at]
+    held = [piece for piece in sentence.pieces if piece.segment.id in weights]
+    return sorted(held, key=lambda piece: -weights[piece.segment.id])

@@ -11,7 +11,7 @@ import numpy as np
 from itogi.encoder.model import Encoded, Floats
 from itogi.language.words import Word, parses
 from itogi.minutes.labels import NEAR
-from itogi.minutes.talk import Line, Talk
+from itogi.minutes.talk import Line, Talk, looseness
 
 VERB_TAGS = frozenset(
     "VERB INFN PRTS PRED past pres futr 1per 2per 3per sing plur impr perf".split()
@@ -37,12 +37,16 @@ def describe(talk: Talk, numbers: range, encoded: Sequence[Encoded]) -> Inputs:
     lines = [talk.lines[number] for number in numbers]
     vectors = np.array([text.vector for text in encoded])
     turns = Counter(line.sentence.speaker for line in talk.lines)
+    loose = looseness(talk)
     return Inputs(
         np.concatenate([_word_states(*pair) for pair in zip(lines, encoded, strict=True)]),
         [traits for number in numbers for traits in _word_traits(talk, number)],
         [len(line.sentence.words) for line in lines],
         np.hstack(
-            [[_sentence_traits(talk, number, turns) for number in numbers], _likeness(vectors)],
+            [
+                [_sentence_traits(talk, number, turns, loose) for number in numbers],
+                _likeness(vectors),
+            ],
             dtype=np.float32,
         ),
     )
@@ -122,7 +126,9 @@ def _shape(word: Word) -> str:
     return "9" if word.text[0].isdigit() else "A" if word.text[0].isupper() else "a"
 
 
-def _sentence_traits(talk: Talk, number: int, turns: Counter[str | None]) -> list[float]:
+def _sentence_traits(
+    talk: Talk, number: int, turns: Counter[str | None], loose: float
+) -> list[float]:
     lines, sentence = talk.lines, talk.lines[number].sentence
     speaker = sentence.speaker
     around = [
@@ -143,11 +149,12 @@ def _sentence_traits(talk: Talk, number: int, turns: Counter[str | None]) -> lis
         math.log(len(sentence.words)) / 2,
         math.log1p(len(lines[number].stems)) / 2,
         *_echoes(talk, number),
-        math.exp(-number / 15),
-        number / len(lines) * min(len(lines) / 300, 1) ** 2,
-        # Only a long meeting has a closing stretch; a short passage is all body.
-        math.exp((number - len(lines)) / 40) * min(len(lines) / 100, 1),
-        math.exp((number - len(lines)) / 120) * min(len(lines) / 300, 1),
+        # Free talk gets to its tasks at the end. In orderly talk, place must count for nothing:
+        # a promise in the first line is a promise.
+        loose * number / len(lines),
+        loose * math.exp((number - len(lines)) / 40),
+        loose * math.exp((number - len(lines)) / 120),
+        loose,
     ]
 
 

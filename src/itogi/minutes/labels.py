@@ -22,12 +22,16 @@ NEAR = 8
 STATES = ("stands", "first", "near", "far")
 ASIDES = ("aside.done", "aside.hypothetical", "aside.rhetorical", "aside.quoted", "aside.chat")
 
+# Whether a summary writer would keep the item: a stricter test, learned from AMI's real meetings.
+SUMMARIZED = {"task": "task.summarized", "decision": "decision.summarized"}
+
 # An act's score is its chance supposing that the sentence concerns an item of that kind.
 SENTENCE_LABELS = (
     *ACTS,
     *(f"{kind}.{act}" for kind, acts in ACTS.items() for act in acts),
     *(f"{kind}.{state}" for kind in LEDGER_KINDS for state in STATES),
     *ASIDES,
+    *SUMMARIZED.values(),
 )
 # A word may be part of an item's statement, its deadline or its owner's name, or name its subject.
 WORD_LABELS = (*ACTS, "due", "owner", "subject")

@@ -8,7 +8,7 @@ from itogi.domain.document import Status
 from itogi.minutes.chooser import Chooser, Traits, prefixed
 from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR
 from itogi.minutes.spot import Spot
-from itogi.minutes.talk import Talk
+from itogi.minutes.talk import Talk, looseness
 from itogi.minutes.threads import Thread, peak_profile, profile
 
 # The state that an act leaves its item in. Other acts change nothing.
@@ -80,7 +80,7 @@ def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]
     stems = [frozenset().union(*(spot.line.stems for spot in one.spots)) for one in threads]
     leads = [one.lead for one in threads]
     strengths = [one.strength for one in threads]
-    described = []
+    loose, described = looseness(talk), []
     for at, thread in enumerate(threads):
         reach = range(max(at - RIVALS_IN_REACH, 0), min(at + RIVALS_IN_REACH, len(threads)))
         rivals = [other for other in reach if strengths[other] > strengths[at]]
@@ -94,6 +94,9 @@ def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]
                 "rival overlap": max(overlaps, default=0) / (talk.weigh(stems[at]) + 1),
                 "rival near": 1 / min(gaps, default=100),
                 "rival cosine": max(cosines, default=0),
+                "loose": loose,
+                "loose total": loose * sum(sorted(thread.presence.values())[-4:]),
+                "loose rank": loose * math.log1p(len(rivals)),
             }
         )
     return described

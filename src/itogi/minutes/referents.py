@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from itogi.language.lexicon import table
+from itogi.language.names import NAME_PARTS
 from itogi.language.words import Word, fold, parses
 from itogi.minutes.chooser import Traits
 from itogi.minutes.labels import ACTS
@@ -38,8 +39,11 @@ class Referent:
 
     def put_into(self, words: Sequence[Word]) -> list[Word]:
         said = self.spot.sentence.words
+        is_name = all(said[at].tags & NAME_PARTS for at in self.place)
         phrase = [
-            _in_case(said[at], self.noun, self.pronoun.case) if at <= self.head else said[at]
+            _in_case(said[at], self.noun, self.pronoun.case)
+            if at <= self.head or is_name
+            else said[at]
             for at in self.place
         ]
         return [

@@ -10,9 +10,9 @@ import numpy as np
 from itogi.encoder.model import Encoder, Floats
 from itogi.language.sentences import Sentence
 from itogi.minutes.features import Inputs, describe
-from itogi.minutes.labels import SENTENCE_LABELS, WORD_LABELS
+from itogi.minutes.labels import SENTENCE_LABELS, SUMMARIZED, WORD_LABELS
 from itogi.minutes.network import Weights, forward, sigmoid
-from itogi.minutes.talk import Line, Talk
+from itogi.minutes.talk import Line, Talk, looseness
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Long meetings are read in overlapping blocks of sentences, so that memory stays flat.
@@ -68,11 +68,22 @@ def load_spotter(folder: Path = WEIGHTS) -> Spotter:
     return Spotter({trait: at for at, trait in enumerate(traits)}, list(networks.values()))
 
 
+def _stricter_if_loose(scores: Floats, loose: float) -> Floats:
+    """The looser the talk, the more an item must be one that a summary writer would keep."""
+    scores = np.clip(scores, 1e-6, 1 - 1e-6)
+    logits = np.log(scores / (1 - scores))
+    for kind, summarized in SUMMARIZED.items():
+        strict = logits[:, SENTENCE_LABELS.index(summarized)]
+        for column in map(SENTENCE_LABELS.index, (kind, f"{kind}.stands")):
+            scores[:, column] = sigmoid((1 - loose) * logits[:, column] + loose * strict)
+    return scores
+
+
 def make_spots(
     talk: Talk, numbers: range, vectors: Sequence[Floats], scores: tuple[Floats, Floats]
 ) -> Iterator[Spot]:
-    start = 0
-    for number, vector, row in zip(numbers, vectors, scores[0].tolist(), strict=True):
+    start, rows = 0, _stricter_if_loose(scores[0], looseness(talk)).tolist()
+    for number, vector, row in zip(numbers, vectors, rows, strict=True):
         line = talk.lines[number]
         stop = start + len(line.sentence.words)
         labelled = dict(zip(SENTENCE_LABELS, row, strict=True))

@@ -11,6 +11,8 @@ from itogi.language.numerals import Number, find_numbers
 from itogi.language.sentences import Sentence, split_sentences
 from itogi.language.words import content_stems
 
+ORDERLY, LOOSE = 0.1, 0.3
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
@@ -48,6 +50,17 @@ class Talk:
 
     def weigh(self, stems: frozenset[str]) -> float:
         return math.fsum(self.rarity.get(stem, 0.0) for stem in stems)
+
+
+def looseness(talk: Talk) -> float:
+    """From 0 for orderly turns to 1 for free talk in which a third of the sentences are "yeah".
+
+    People thinking aloud float many plans that nobody means to hold them to.
+    """
+    murmurs = sum(not line.stems and len(line.sentence.words) <= 4 for line in talk.lines)
+    # The added sentences keep a short exchange from looking loose by chance.
+    share = murmurs / (len(talk.lines) + 40)
+    return min(max((share - ORDERLY) / (LOOSE - ORDERLY), 0), 1)
 
 
 def analyze(source: Source) -> Talk:

@@ -10,7 +10,7 @@ from itogi.language.words import Word, find_listed, parses
 from itogi.minutes.wording.tidy import COMMA, lowered, split_clauses, trim, without
 
 INDIRECT = ("ему", "ей", "им", "вам", "тебе", "нам")
-SUBJECTS = ("он", "она", "они", "пусть", "пускай", "кто", "кто-то", "кто-нибудь")
+SUBJECTS = "я ты вы мы он она они сам сама сами кто кто-то кто-нибудь".split()
 
 
 def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool) -> list[Word]:
@@ -28,15 +28,8 @@ def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool)
         if any(at + 1 in framing for at in negations(clause, "ru")):
             break  # «не надо звонить» has no infinitive of the same force
         lead = range(verb - (verb > 0 and clause[verb - 1].form == "не"), verb + 1)
-        dropped = {
-            *lead,
-            *(
-                at
-                for at in framing
-                if at < verb or clause[at].form in ("я", "сам", "сама", "тогда")
-            ),
-        }
-        dropped |= {at for at, word in enumerate(clause) if word in owner and at < verb}
+        dropped = {*lead, *(at for at in framing if at < verb)}
+        dropped |= {at for at in range(len(clause)) if _is_doer(clause, at, owner)}
         rest = trim([clause[verb], *without(clause, dropped, "ru")], "ru")[1:]
         rest = [word for at, word in enumerate(rest) if at or word.form not in ("и", "а")]
         rest.sort(key=lambda word: not _is_bare_pronoun(word, clause))
@@ -54,6 +47,12 @@ def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool)
             ]
         return trim([*before, *action], "ru")
     return list(words)
+
+
+def _is_doer(clause: Sequence[Word], at: int, owner: Collection[Word]) -> bool:
+    """The task's owner has a field of their own, and an infinitive takes no subject."""
+    word = clause[at]
+    return word.form in SUBJECTS or (word in owner and not (at and "PREP" in clause[at - 1].tags))
 
 
 def _is_bare_pronoun(word: Word, clause: Sequence[Word]) -> bool:
@@ -96,7 +95,7 @@ def _main_verb(clause: Sequence[Word], framing: set[int], owner: Collection[Word
     if any(word.form == "я" for word in clause):
         verbs = [(at, reading) for at, reading in verbs if reading.tag.mood != "impr"]
     for at, reading in verbs[:1]:
-        has_doer = any(word in owner or word.form in SUBJECTS for word in clause)
+        has_doer = any(_is_doer(clause, near, owner) for near in range(len(clause)))
         is_past = any(
             {"VERB", "past"} <= word.tags
             for near, word in enumerate(clause[:at])

@@ -133,7 +133,7 @@ def corrected(
     figure[0] = replace(figure[0], text=figure[0].text.lower(), start=words[wrong.place[0]].start)
     rest = list(words[wrong.place.stop :])
     if rest and _unit(correction, right) == rest[0].stem:
-        rest[0] = replace(correction[right.place.stop], start=-2)  # it agrees with the new figure
+        rest[0] = replace(rest[0], text=correction[right.place.stop].text)  # it agrees in number
     figure[-1] = replace(figure[-1], end=words[wrong.place[-1]].end)
     return [*words[: wrong.place.start], *figure, *rest]
 

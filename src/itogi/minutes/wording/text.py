@@ -8,6 +8,7 @@ from itogi.language.words import Word, find_listed
 from itogi.minutes.deadlines import Deadline, deadlines_in
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
+from itogi.minutes.threads import Thread
 from itogi.minutes.wording import actions_en, actions_ru
 from itogi.minutes.wording.figures import corrected, in_digits, without_slips
 from itogi.minutes.wording.tidy import capitalised, is_set_off, lowered, tidy, trim, without, write
@@ -18,15 +19,16 @@ IS_CORRECTION = 0.4
 
 @dataclass(frozen=True)
 class Draft:
-    """A wording in progress; `sources` are the other sentences that it draws on."""
+    """A wording in progress.
+
+    `sources` are the sentences that settle the item; `background` ones only name its subject.
+    """
 
     statement: Statement
     words: Sequence[Word]
     sources: tuple[Spot, ...] = ()
+    background: tuple[Spot, ...] = ()
     context: Statement | None = None
-
-    def citing(self, spot: Spot) -> "Draft":
-        return replace(self, sources=(*self.sources, spot))
 
 
 def cleaned(statement: Statement, omitted: Collection[int] = ()) -> list[Word]:
@@ -48,10 +50,18 @@ def cleaned(statement: Statement, omitted: Collection[int] = ()) -> list[Word]:
 def task_words(statement: Statement, owner: str | None, deadline: Deadline | None) -> list[Word]:
     """Deadlines leave the text: the last one has its own field, and earlier ones are wrong."""
     spot = statement.spot
-    dated = [
-        one for one in deadlines_in(spot) if deadline and (one == deadline or one.chance > 0.5)
-    ]
-    words = cleaned(statement, {at for one in dated if one.time for at in one.place})
+    dated = [one for one in deadlines_in(spot) if deadline and one.chance > 0.5]
+    if deadline and deadline.spot is spot:
+        dated = [deadline]  # any other belongs to a second piece of work
+    omitted = {at for one in dated if one.time for at in one.place}
+    said = spot.sentence.words
+    omitted |= {at + 1 for at in omitted if [word.form for word in said[at + 1 : at + 2]] == ["же"]}
+    for name in spot.line.names[:1]:
+        if name.place.start <= statement.place.start + 1 and is_set_off(
+            said, range(statement.place.start, name.place.stop)
+        ):
+            omitted.update(name.place)  # whoever it is said to, known from the labels or not
+    words = cleaned(statement, omitted)
     naming = [
         spot.sentence.words[at]
         for name in spot.line.names
@@ -101,9 +111,12 @@ def _corrects(statement: Statement) -> bool:
     return statement.spot["fact.correct"] >= (IS_CORRECTION / 4 if is_announced else IS_CORRECTION)
 
 
-def can_introduce(context: Statement, draft: Draft) -> bool:
-    """A context may not bring back a figure or a deadline that the thread went on to change."""
+def can_introduce(context: Statement, draft: Draft, thread: Thread) -> bool:
+    """A context may not be another item, or bring back a figure or deadline since changed."""
     spot, kind = context.spot, context.kind
+    is_act = any(spot[other] * (1 - spot[f"{other}.about"]) > 0.5 for other in ("task", "decision"))
+    if is_act and spot not in thread.presence:
+        return False
     if kind == "fact":
         return spot not in draft.sources and not (spot.line.numbers and spot["fact"] > 0.5)
     return kind != "task" or all(one.chance < 0.5 for one in deadlines_in(spot))

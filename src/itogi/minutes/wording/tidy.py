@@ -15,12 +15,22 @@ PAUSES = frozenset(",;:—–.?!…") | {"..."}
 CLOSING = frozenset(",;:?!)»%")
 ELLIPSES = ("…", "...")
 IDLE_WORDS = 4
+
+
+def _not_after(words: str) -> str:
+    return "".join(rf"(?<!\b{word} )" for word in words.split()) + r"(?<![\w'-])"
+
+
 PADDING = re.compile(
-    r"(?<!\bwhat )(?<!\bthis )(?<!\bthat )(?<!\bsome )(?<!\bsame )(?<!\bany )(?<!\bthe )(?<!\ba )"
-    r"(?<!\bnew )(?<!ent )(?<!her )(?<![\w'-])(?:sort|kind) of(?= )"
-    r"|(?<!\bdo )(?<!\bdid )(?<!\bif )(?<!\bas )(?<!\blet )(?<![\w'-])you know(?= (?:,|i |you |we |it|like ))"
-    r"|(?<![\w'-])(?:obviously|basically|i mean)(?= (?!that|it\b))"
-    r"|(?:(?<=^у нас )|(?<=^там )|(?<=^это )|(?<=^он )|(?<=^она )|(?<=^они )|(?<=^мы )|(?<=^я ))же?(?= )"
+    "|".join(
+        [
+            _not_after("what this that some same any the a new other different")
+            + "(?:sort|kind) of(?= )",
+            _not_after("do did if as let") + "you know(?= (?:,|i |you |we |it|like ))",
+            _not_after("what") + r"(?:obviously|basically|i mean)(?= (?!that|it\b))",
+            *(f"(?<=^{word} )же?(?= )" for word in ("у нас", *"там это он она они мы я".split())),
+        ]
+    )
 )
 COMMA = Word(",", -1, -1, ",", ",", ",", frozenset())
 
