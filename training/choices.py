@@ -12,7 +12,7 @@ from itogi.language.words import content_stems, fold, split_words
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import deadline_candidates
 from itogi.minutes.labels import CLOSING_ACTS, LEDGER_KINDS
-from itogi.minutes.ledger import link
+from itogi.minutes.link import link
 from itogi.minutes.owners import owner_candidates
 from itogi.minutes.passages import find_passages, neighbours
 from itogi.minutes.reconcile import standing_traits

@@ -215,11 +215,11 @@ def test_two_facts_are_not_fused(minutes_of, passage, apart):
     Павел: Да, принято.
     """,
     """
-    Olivia: Okay, decided, we're holding the conference in Leeds.
+    Olivia: Right, that's settled, we hold the conference in Leeds.
     Paul: Agreed.
     ...
     Paul: Every venue in Leeds is booked on our dates.
-    Olivia: Then scrap Leeds. We're holding the conference in Bristol.
+    Olivia: Then we drop Leeds and hold the conference in Bristol.
     Paul: Yes, agreed.
     """,
 )

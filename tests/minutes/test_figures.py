@@ -56,6 +56,7 @@ def test_a_slip_of_the_tongue_is_dropped(spoken, mended):
     [
         ("аренда двести тысяч за три месяца", "Вру, двести двадцать", "аренда 220 000 за 3 месяца"),
         ("пять машин и сорок водителей", "Не пять, а шесть", "6 машин и 40 водителей"),
+        ("списали одиннадцать коробок", "Одиннадцать, это много", "списали 11 коробок"),
         ("ten vans cover twelve towns", "No, eleven towns", "10 vans cover 11 towns"),
         (
             "a dozen had ten missed calls today",

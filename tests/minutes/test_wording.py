@@ -16,7 +16,7 @@ from itogi.minutes.wording.tidy import capitalised, tidy, write
         ("Так делать нельзя", "Так делать нельзя"),
         ("So, um, we we need, like, a tr- a new… supplier and", "we need a new supplier"),
         ("it is sort of slow, what kind of chip is it", "it is slow, what kind of chip is it"),
-        ("У нас же релиз, в общем, и всё", "У нас релиз, и всё"),
+        ("У нас же завтра релиз", "У нас завтра релиз"),
         ("I like the ER plan", "I like the ER plan"),
         ("twenty twenty was hard", "twenty twenty was hard"),
     ],

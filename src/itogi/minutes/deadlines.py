@@ -13,6 +13,8 @@ from itogi.minutes.spot import Spot
 from itogi.minutes.threads import Thread, profile
 
 SURE = 0.55
+# A phrase this surely a deadline, in the very sentence of the task, needs no second opinion.
+PLAIN = 0.9
 # Any day serves to tell whether two phrases mean the same one.
 SOME_MONDAY = date(2024, 1, 1)
 
@@ -120,7 +122,8 @@ def choose_deadline(
 ) -> Deadline | None:
     found, traits = deadline_candidates(spots, thread, owner, others)
     chances = chooser.weigh(traits)
-    if sum(chances) < SURE:
+    is_plain = any(one.chance > PLAIN and one.spot is thread.lead for one in found)
+    if sum(chances) < SURE and not is_plain:
         return None
 
     def support(at: int) -> tuple[float, float]:

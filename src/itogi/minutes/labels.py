@@ -10,6 +10,12 @@ ACTS: dict[Kind, list[str]] = {
     "point": "about point".split(),
 }
 LEDGER_KINDS: tuple[Kind, ...] = ("task", "decision", "question", "fact")
+RAISING_ACTS: dict[Kind, list[str]] = {
+    "task": ["need", "ask", "commit", "assign"],
+    "decision": ["propose", "decide"],
+    "question": ["ask"],
+    "fact": ["state"],
+}
 CLOSING_ACTS: dict[Kind, list[str]] = {
     "task": ["cancel", "done"],
     "decision": ["reject", "reverse"],

@@ -4,24 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from itogi.domain.document import Item, Kind
+from itogi.domain.document import Item
 from itogi.minutes.chooser import Choosers
-from itogi.minutes.echoes import gather_echoes
 from itogi.minutes.entries import Scribe
 from itogi.minutes.labels import LEDGER_KINDS
-from itogi.minutes.passages import find_passages
+from itogi.minutes.link import link
 from itogi.minutes.points import key_points
 from itogi.minutes.reconcile import reconcile
-from itogi.minutes.returns import find_threads
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
-from itogi.minutes.threads import Thread
-
-
-def link(talk: Talk, spots: Sequence[Spot], kind: Kind, choosers: Choosers) -> list[Thread]:
-    passages = find_passages(talk, spots, kind, choosers["passage"])
-    threads = find_threads(talk, spots, kind, passages, choosers)
-    return gather_echoes(talk, threads) if kind == "decision" else threads
 
 
 def write_ledger(

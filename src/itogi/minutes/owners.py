@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from itogi.domain.source import Language
 from itogi.language.lexicon import listed
 from itogi.language.names import NAME_PARTS, Mention
+from itogi.language.polarity import negations
+from itogi.language.words import find_listed
 from itogi.minutes.chooser import Chooser, Traits
 from itogi.minutes.labels import ACTS, NEAR
 from itogi.minutes.spot import Spot
@@ -15,6 +18,8 @@ from itogi.minutes.threads import Thread
 # A wrong owner does more harm than none.
 SURE = 0.6
 PREPOSITIONS = ("to", "with", "for", "from", "at", "in", "on", "the")
+NOD_WORDS = 2
+SURE_IDIOM = 0.85
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 
 
@@ -45,7 +50,7 @@ def choose_owner(
 def owner_candidates(
     talk: Talk, spots: Sequence[Spot], thread: Thread
 ) -> tuple[list[Owner], list[Traits]]:
-    clues = list(_clues(spots, thread))
+    clues = list(_clues(spots, thread, talk.language))
     by_person = defaultdict(list)
     for clue in clues:
         by_person[clue.person].append(clue)
@@ -72,13 +77,17 @@ def owner_candidates(
     return owners, described
 
 
-def _clues(spots: Sequence[Spot], thread: Thread) -> Iterator[Clue]:
+def _clues(spots: Sequence[Spot], thread: Thread, language: Language) -> Iterator[Clue]:
     for spot, presence in thread.presence.items():
         acts = {act: thread.chance(spot, act) for act in ACTS["task"]}
+        if _is_bystanders_nod(spot, thread):
+            continue
         is_late = spot.number > thread.spots[0].number + NEAR
         speaker = spot.sentence.speaker
         if speaker:
             taking = thread.chance(spot, "commit", "accept")
+            if _takes_in_so_many_words(spot, language):
+                acts["accept"] = taking = presence = max(taking, SURE_IDIOM)
             words = spot.sentence.words
             is_first_person = any(
                 {"1per", "sing", "VERB"} <= word.tags or word.form in ("i", "i'll", "я")
@@ -116,6 +125,29 @@ def _clues(spots: Sequence[Spot], thread: Thread) -> Iterator[Clue]:
             if partner and partner.sentence.speaker:
                 traits = {f"{side} {act}": acts[act] for act in ("ask", "assign", "need", "recap")}
                 yield Clue(partner.sentence.speaker, partner, 0.0, traits)
+
+
+def _takes_in_so_many_words(spot: Spot, language: Language) -> bool:
+    words = spot.sentence.words
+    is_plain = words[-1].text != "?" and not any(True for _ in negations(words, language))
+    return is_plain and any(find_listed(words, "taking", language))
+
+
+def _is_bystanders_nod(spot: Spot, thread: Thread) -> bool:
+    """«Угу» takes nothing on after a bare need, or when the task was given to someone else."""
+    before = next((one for one in thread.spots if one.number == spot.number - 1), None)
+    if before is None or spot.line.stems or len(spot.sentence.words) > NOD_WORDS:
+        return False
+    is_verb = "VERB" in spot.sentence.words[0].tags
+    if not is_verb and thread.chance(before, "need") > 0.5:
+        return True
+    owners = {
+        person
+        for name in before.line.names
+        if before.by_word("owner")[name.place].max() > 0.5
+        for person in name.people
+    }
+    return bool(owners) and spot.sentence.speaker not in owners
 
 
 def _named(spot: Spot, name: Mention, where: str, context: Traits) -> Iterator[Clue]:

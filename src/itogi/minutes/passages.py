@@ -9,7 +9,7 @@ from itogi.minutes.chooser import Chooser, Traits, prefixed
 from itogi.minutes.labels import NEAR
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
-from itogi.minutes.threads import Thread, profile
+from itogi.minutes.threads import Thread, are_other_figures, profile
 
 # A sentence less likely than this to concern an item starts nothing.
 LIKELY = 0.1
@@ -23,6 +23,8 @@ def neighbours(
         if spot[kind] >= LIKELY:
             recent = spots[max(spot.number - NEAR, 0) : spot.number]
             recent = [other for other in recent if other[kind] >= LIKELY]
+            if kind == "fact":
+                recent = [other for other in recent if not are_other_figures(spot, other)]
             traits = [
                 _pair(talk, kind, spot, other, recent[at + 1 :]) for at, other in enumerate(recent)
             ]

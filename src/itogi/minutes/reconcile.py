@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from itogi.domain.document import Status
 from itogi.minutes.chooser import Chooser, Traits, prefixed
-from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR
+from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR, RAISING_ACTS
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk, looseness
 from itogi.minutes.threads import Thread, peak_profile, profile
@@ -26,14 +26,10 @@ OUTCOMES: dict[str, Status] = {
     "question.unknown": "open",
     "question.answer": "answered",
 }
-RAISING = {
-    "task": ("need", "ask", "commit", "assign"),
-    "decision": ("propose", "decide"),
-    "question": ("ask",),
-}
 # The least chance at which an item is kept: about where F1 peaks in cross-validation.
 STANDS = {"task": 0.4, "decision": 0.35, "question": 0.35, "fact": 0.35}
-CLEAR_ACT = 0.3
+CLEAR_ACT, SURE_ACT = 0.3, 0.85
+SLIGHT_DOUBT = 0.2
 RIVALS_IN_REACH = 150
 
 
@@ -47,7 +43,9 @@ def events(thread: Thread) -> Iterator[Event]:
     kind, ending = thread.kind, thread.ending
     for spot in thread.spots:
         act = max(ACTS[kind], key=lambda act: thread.chance(spot, act))
-        if thread.chance(spot, act) >= CLEAR_ACT:
+        # An answer can pass for a plain remark; sharing the question's words gives it away.
+        is_answer = act == "answer" and len(spot.line.stems & thread.spots[0].line.stems) > 1
+        if is_answer or thread.chance(spot, act) >= CLEAR_ACT:
             yield Event(f"{kind}.{act}", spot)
     if ending:
         acts = ["reverse"] if kind == "decision" else CLOSING_ACTS[kind]
@@ -68,11 +66,58 @@ def reconcile(
     settled: dict[Thread, Status] = {}
     for thread, traits in zip(threads, standing_traits(talk, spots, threads), strict=True):
         status = fold(events(thread))
-        if chooser.weigh([traits])[0] >= STANDS[thread.kind]:
+        if plain := _plain_outcome(thread, status):
+            settled[thread] = plain
+        elif chooser.weigh([traits])[0] >= STANDS[thread.kind]:
             settled[thread] = "open"
-        elif status != "open" and thread.most(*RAISING[thread.kind]) >= 0.5:
-            settled[thread] = status
+        elif thread.most(*RAISING_ACTS[thread.kind]) >= CLEAR_ACT:
+            if status != "open":
+                settled[thread] = status
+            elif thread.kind == "task" and thread.doubt >= 2 * SLIGHT_DOUBT:
+                settled[thread] = _how_ended(thread, thread.spots[-1])
     return settled
+
+
+def _plain_outcome(thread: Thread, folded: Status) -> Status | None:
+    """Where the events speak clearly, their order settles the matter and no chooser is asked."""
+    if thread.kind != "task":
+        return "open" if folded == "open" and _is_put_off(thread) else None
+    if thread.most(*RAISING_ACTS["task"]) < SURE_ACT:
+        return None
+    closers = [
+        spot
+        for spot in thread.spots[1:]
+        if min(spot["task"], thread.chance(spot, "cancel", "done", "decline")) > 2 * CLEAR_ACT
+        and thread.chance(spot, "cancel", "done") > thread.chance(spot, "decline")
+    ]
+    closer = closers[-1] if closers else thread.ending
+    if closer is None:
+        return None
+    takers = [
+        spot
+        for spot in thread.spots
+        if spot.number > closer.number
+        and spot.line.stems
+        and min(spot["task.stands"], thread.chance(spot, "accept", "commit")) > 2 * CLEAR_ACT
+    ]
+    if any(spot.sentence.speaker != closer.sentence.speaker for spot in takers):
+        return "open"
+    is_final = all(
+        spot["task.stands"] < 0.5 for spot in thread.spots if spot.number > closer.number
+    )
+    return _how_ended(thread, closer) if closers and is_final else None
+
+
+def _how_ended(thread: Thread, closer: Spot) -> Status:
+    return OUTCOMES[
+        max((f"{thread.kind}.{act}" for act in CLOSING_ACTS[thread.kind]), key=closer.__getitem__)
+    ]
+
+
+def _is_put_off(thread: Thread) -> bool:
+    """Asked, met with "I don't know", and not answered since: open, whatever was hoped for."""
+    is_asked = thread.kind == "question" and thread.most("ask") > SURE_ACT
+    return is_asked and thread.most("unknown") > SURE_ACT and thread.doubt < SLIGHT_DOUBT
 
 
 def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]) -> list[Traits]:

@@ -11,12 +11,12 @@ import numpy as np
 from itogi.domain.document import Kind
 from itogi.encoder.model import Floats
 from itogi.language.polarity import negations
-from itogi.minutes.chooser import Choosers, Traits, prefixed
-from itogi.minutes.labels import ACTS, CLOSING_ACTS, NEAR
-from itogi.minutes.passages import LIKELY, likeliest_group
+from itogi.minutes.chooser import Traits, prefixed
+from itogi.minutes.labels import ACTS, NEAR
+from itogi.minutes.passages import LIKELY
 from itogi.minutes.spot import Spot
 from itogi.minutes.talk import Talk
-from itogi.minutes.threads import Thread, peak_profile
+from itogi.minutes.threads import Thread, are_other_figures, peak_profile
 
 # A sentence this unlikely may still join a thread: a late answer can look like any remark, but
 # for the words that it shares with the question.
@@ -55,6 +55,7 @@ def _subject(talk: Talk, spots: Sequence[Spot], passage: Thread) -> Subject:
         for number in spot.line.numbers if passage.kind == "decision" else ():
             stems[f"#{number.value}"] = max(stems[f"#{number.value}"], force * NUMBER_WEIGHT)
     near = spots[max(passage.spots[0].number - 5, 0) : passage.spots[-1].number + 2]
+    kind, after = passage.kind, spots[passage.spots[0].number + 1 : passage.spots[-1].number + 3]
     denied = frozenset().union(*(_denied(talk, spot) for spot in passage.spots))
     tags = frozenset().union(*(word.tags for spot in passage.spots for word in spot.sentence.words))
     return Subject(
@@ -71,12 +72,33 @@ def _subject(talk: Talk, spots: Sequence[Spot], passage: Thread) -> Subject:
             "imperative": "impr" in tags,
             "past": "past" in tags,
             "timed": any(spot.line.times for spot in passage.spots),
-            **{f"is {kind}": max(spot[kind] for spot in passage.spots) for kind in ACTS},
+            **{f"is {other}": max(spot[other] for spot in passage.spots) for other in ACTS},
             "is report": max(spot["aside.done"] for spot in passage.spots),
             "reverses": max(spot["decision"] * spot["decision.reverse"] for spot in passage.spots),
             "numbers": any(spot.line.numbers for spot in passage.spots),
+            "stands after": max((spot[f"{kind}.stands"] for spot in after), default=0),
+            "taken after": taken_after(spots, passage),
             "chat": passage.lead["aside.chat"],
         },
+    )
+
+
+def taken_after(spots: Sequence[Spot], passage: Thread) -> float:
+    """After "I can't make it" comes a new owner or a new date: the task lives on."""
+    first = passage.spots[0]
+    return max(
+        (
+            spot["task.stands"]
+            * min(spot["task.accept"] + spot["task.commit"] + spot["task.due"], 1)
+            for spot in spots[first.number + 1 : first.number + 3]
+            if passage.kind == "task"
+            and (
+                spot.line.stems <= first.line.stems
+                or spot in passage.presence
+                or spot["task.due"] > 0.5
+            )
+        ),
+        default=0,
     )
 
 
@@ -92,6 +114,18 @@ def _within(subject: Subject, stems: frozenset[str]) -> float:
 def _likeness(mine: Subject, theirs: Subject) -> float:
     around = _within(mine, theirs.around) + _within(theirs, mine.around)
     return _overlap(mine, theirs) + 0.3 * around + float(mine.vector @ theirs.vector)
+
+
+def _may_return(passage: Thread, mine: Subject, other: Thread, theirs: Subject) -> bool:
+    if passage.kind == "fact" and are_other_figures(passage.lead, other.lead):
+        return False
+    if not mine.stems.keys().isdisjoint(theirs.stems):
+        return True
+    if passage.lead[passage.kind] < LIKELY:
+        return False
+    # With no word in common, two tasks far apart are alike only in sounding like tasks.
+    is_near = passage.spots[0].number - other.spots[-1].number <= NEAR
+    return passage.kind != "task" or is_near or not mine.around.isdisjoint(theirs.stems)
 
 
 def _is_stray(talk: Talk, spot: Spot, kind: Kind) -> bool:
@@ -131,7 +165,7 @@ def returns(
         scored = [
             (_likeness(mine, theirs), other, theirs)
             for other, theirs in earlier[-HORIZON:]
-            if not is_stray or not mine.stems.keys().isdisjoint(theirs.stems)
+            if _may_return(passage, mine, other, theirs)
         ]
         best = heapq.nlargest(MOST_ALIKE, scored, key=lambda entry: entry[0])
         traits = [
@@ -184,34 +218,3 @@ def _pair(talk: Talk, passage: Thread, mine: Subject, other: Thread, theirs: Sub
         **prefixed("mine", mine.traits),
         **prefixed("theirs", theirs.traits),
     }
-
-
-def find_threads(
-    talk: Talk, spots: Sequence[Spot], kind: Kind, passages: Sequence[Thread], choosers: Choosers
-) -> list[Thread]:
-    members: list[dict[Spot, float]] = []
-    doubts: dict[int, float] = defaultdict(float)
-    endings: dict[int, Spot] = {}
-    home: dict[Thread, int] = {}
-    for passage, others, traits in returns(talk, spots, kind, passages):
-        groups, ends = [home[other] for other in others], choosers["ending"].weigh(traits)
-        for group, chance in zip(groups, ends, strict=True):
-            doubts[group] += chance * (1 - doubts[group])
-        ended = likeliest_group(groups, ends) if CLOSING_ACTS[kind] else None
-        if ended:
-            endings[ended[0]] = max(
-                passage.spots, key=lambda spot: passage.chance(spot, *CLOSING_ACTS[kind])
-            )
-        peak = max(passage.presence.values())
-        joined = likeliest_group(groups, choosers["return"].weigh(traits))
-        # What reverses a decision is often a new decision too, and so needs a thread of its own.
-        if joined and not (ended and kind == "decision"):
-            # Being linked is itself evidence that the passage is about the item.
-            home[passage], lift = joined[0], max(joined[1] / peak, 1)
-            members[joined[0]] |= {spot: lift * chance for spot, chance in passage.presence.items()}
-        elif peak >= LIKELY:
-            home[passage] = len(members)
-            members.append(dict(passage.presence))
-    return [
-        Thread(kind, presence, doubts[at], endings.get(at)) for at, presence in enumerate(members)
-    ]

@@ -47,9 +47,8 @@ class Statement:
     @cached_property
     def stems(self) -> frozenset[str]:
         """Those that name something: not numbers, times or participants."""
-        words = self.spot.sentence.words
-        counted = {words[at].root for number in self.spot.line.numbers for at in number.place}
-        return content_stems(self.words, self.language) & self.spot.line.stems - counted
+        line = self.spot.line
+        return content_stems(self.words, self.language) & (line.stems - line.number_stems)
 
     @property
     def is_question(self) -> bool:

@@ -59,7 +59,9 @@ def stretch(words: Sequence[Word], chances: Floats, subject: Floats, language: L
             start = clause.start
     limiting = {found.start for found in conditions(words, language)}
     for clause in clauses:
-        if limiting.intersection(clause):
+        # «..., и если он заболеет, всё встанет» opens a new thought and limits nothing before it.
+        opens_another = clause.start >= stop and words[clause.start].form in ("и", "а", "and")
+        if limiting.intersection(clause) and not opens_another:
             start, stop = min(start, clause.start), max(stop, clause.stop)
     while stop - start > 1 and words[stop - 1].text in CLAUSE_ENDS:
         stop -= 1

@@ -29,6 +29,11 @@ class Line:
         return frozenset(person for name in self.names for person in name.people)
 
     @property
+    def number_stems(self) -> frozenset[str]:
+        words = self.sentence.words
+        return frozenset(words[at].root for number in self.numbers for at in number.place)
+
+    @property
     def verbs(self) -> frozenset[str]:
         words = self.sentence.words
         return self.stems & {word.root for word in words if word.tags & {"VERB", "INFN"}}

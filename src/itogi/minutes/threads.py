@@ -46,6 +46,18 @@ class Thread:
         return self.most(*CLOSING_ACTS[self.kind]) / max(self.presence.values())
 
 
+def are_other_figures(one: Spot, other: Spot) -> bool:
+    """Two statements, each with a number and a subject of its own, are never one fact."""
+    values = [{number.value for number in spot.line.numbers} for spot in (one, other)]
+    subjects = [spot.line.stems - spot.line.number_stems for spot in (one, other)]
+    return (
+        all(spot["fact"] * spot["fact.state"] > 0.6 for spot in (one, other))
+        and all(values)
+        and values[0].isdisjoint(values[1])
+        and bool(subjects[0] - subjects[1] and subjects[1] - subjects[0])
+    )
+
+
 def profile(spot: Spot, kind: Kind, presence: float = 1.0) -> Traits:
     """What the spotter thinks of a sentence, for one kind of item."""
     return {

@@ -109,6 +109,8 @@ def corrected(
         if number.value not in values
         and not (number.place.start and is_negation(correction[number.place.start - 1], language))
     ]
+    if offered and all(number.value in values for number in offered):
+        return list(words)  # only an echo of the figure
     if not stated or not fresh or any(_touches_another(correction, one, offered) for one in fresh):
         return None
 
