@@ -82,14 +82,9 @@ def _plain_outcome(thread: Thread, folded: Status) -> Status | None:
     """Where the events speak clearly, their order settles the matter and no chooser is asked."""
     if thread.kind != "task":
         return "open" if folded == "open" and _is_put_off(thread) else None
-    if thread.most(*RAISING_ACTS["task"]) < SURE_ACT:
+    if thread.most(*RAISING_ACTS["task"]) < CLEAR_ACT:
         return None
-    closers = [
-        spot
-        for spot in thread.spots[1:]
-        if min(spot["task"], thread.chance(spot, "cancel", "done", "decline")) > 2 * CLEAR_ACT
-        and thread.chance(spot, "cancel", "done") > thread.chance(spot, "decline")
-    ]
+    closers = [spot for spot in thread.spots[1:] if _calls_off(thread, spot)]
     closer = closers[-1] if closers else thread.ending
     if closer is None:
         return None
@@ -106,6 +101,16 @@ def _plain_outcome(thread: Thread, folded: Status) -> Status | None:
         spot["task.stands"] < 0.5 for spot in thread.spots if spot.number > closer.number
     )
     return _how_ended(thread, closer) if closers and is_final else None
+
+
+def _calls_off(thread: Thread, spot: Spot) -> bool:
+    """Clearly by itself, or less clearly but met with "all right, I won't"."""
+    closing, declining = thread.chance(spot, "cancel", "done"), thread.chance(spot, "decline")
+    replies = (
+        thread.chance(one, "decline") for one in thread.spots if one.number == spot.number + 1
+    )
+    support = closing + max(declining, *replies, 0)
+    return closing > max(declining, CLEAR_ACT) and min(spot["task"], support) > 2 * CLEAR_ACT
 
 
 def _how_ended(thread: Thread, closer: Spot) -> Status:
