@@ -16,7 +16,7 @@ from pathlib import Path
 
 from training.datasets import written_meetings
 
-REPEATS = 5
+REPEATS = 3
 WORDS_IN_AN_HOUR = 8000
 BARE_PASS = """
 import sys

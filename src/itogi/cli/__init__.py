@@ -1,5 +1,6 @@
 """The `itogi` command."""
 
+import gc
 import io
 import logging
 import sys
@@ -36,6 +37,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # A run makes many small objects and few cycles, so frequent collection only costs time.
+    gc.set_threshold(200_000)
     log = logging.getLogger("itogi")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

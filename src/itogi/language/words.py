@@ -88,13 +88,19 @@ def content_stems(words: Iterable[Word], language: Language) -> frozenset[str]:
     return frozenset(word.root for word in words if is_content(word, language))
 
 
+@cache
+def _phrases_by_first_word(name: str, language: Language) -> dict[str, list[list[str]]]:
+    phrases: dict[str, list[list[str]]] = {}
+    for phrase in sorted(map(str.split, listed(name, language)), key=len, reverse=True):
+        phrases.setdefault(phrase[0], []).append(phrase)
+    return phrases
+
+
 def find_listed(words: Sequence[Word], name: str, language: Language) -> Iterator[range]:
     """The places of a list's words and phrases, longest first at each place."""
-    phrases, start = listed(name, language), 0
-    while start < len(words):
-        for stop in range(min(start + 5, len(words)), start, -1):
-            if " ".join(word.form for word in words[start:stop]) in phrases:
-                yield range(start, stop)
-                start = stop - 1
-                break
-        start += 1
+    phrases, forms, free = _phrases_by_first_word(name, language), [word.form for word in words], 0
+    for start, form in enumerate(forms):
+        for phrase in phrases.get(form, ()):
+            if start >= free and forms[start : start + len(phrase)] == phrase:
+                free = start + len(phrase)
+                yield range(start, free)
