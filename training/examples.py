@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from itogi.encoder.model import Encoder, Floats
+from itogi.language.talk import Line, Talk, analyze
 from itogi.language.words import content_stems, split_words
 from itogi.minutes.features import Inputs, describe
 from itogi.minutes.labels import ACTS, LEDGER_KINDS, NEAR, SENTENCE_LABELS, SUMMARIZED, WORD_LABELS
-from itogi.minutes.talk import Line, Talk, analyze
 from training.datasets import KINDS, as_source, is_ami
 from training.markup import Mark, Meeting
 

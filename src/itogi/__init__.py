@@ -4,7 +4,7 @@
 # function is what the name stays bound to.
 from itogi.minutes import __name__ as _  # noqa: F401  # isort: skip
 from itogi.app.use_cases import minutes, read
-from itogi.domain.document import Document, Due, Evidence, Item, Participant, Run
+from itogi.domain.document import Document, Due, Evidence, Fallback, Item, Participant, Run
 from itogi.domain.errors import InputError, ItogiError, ModelError, OutputError
 from itogi.domain.source import Segment, Source
 from itogi.writers.formats import render, save
@@ -13,6 +13,7 @@ __all__ = [
     "Document",
     "Due",
     "Evidence",
+    "Fallback",
     "InputError",
     "Item",
     "ItogiError",

@@ -1,8 +1,8 @@
 import pytest
 
 import itogi
+from itogi.language.talk import analyze
 from itogi.minutes.introductions import introductions
-from itogi.minutes.talk import analyze
 
 
 @pytest.mark.parametrize(

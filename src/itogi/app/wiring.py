@@ -3,15 +3,14 @@
 from functools import cache
 from pathlib import Path
 
-from itogi.app.settings import Settings
+from itogi.app.settings import load_settings
 from itogi.encoder.install import installed_encoder
 from itogi.encoder.model import Encoder
 
 
 def load_encoder() -> Encoder:
-    settings = Settings()
-    supplied = settings.encoder.expanduser() if settings.encoder else None
-    return _encoder_in(installed_encoder(settings.models.expanduser(), supplied))
+    settings = load_settings()
+    return _encoder_in(installed_encoder(settings.models, settings.encoder))
 
 
 @cache

@@ -9,12 +9,18 @@ from typing import Annotated
 
 import typer
 
+from itogi.cli.cache import cache
 from itogi.cli.minutes import minutes
+from itogi.cli.models import doctor, models, prompts
 from itogi.cli.read import read
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(minutes)
 app.command()(read)
+app.command()(doctor)
+app.command()(prompts)
+app.add_typer(models, name="models")
+app.add_typer(cache, name="cache")
 
 
 def _print_version(is_asked: bool) -> None:

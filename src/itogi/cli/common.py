@@ -34,3 +34,11 @@ def errors_as_exits() -> Iterator[None]:
 def protect_inputs(target: Path, inputs: Sequence[Path]) -> None:
     if any(target.resolve() == path.resolve() for path in inputs):
         raise InputError(f"{target} is an input and would be overwritten", "Choose another -o")
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    """Plain columns that never wrap, so that a script can read them."""
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (f"{cell!s:<{width}}" for cell, width in zip(row, widths, strict=True))
+        print("  ".join(cells).rstrip())

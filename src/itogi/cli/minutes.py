@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from itogi.app import use_cases
-from itogi.app.use_cases import Strategy, Tier
+from itogi.app.models import Models
+from itogi.app.use_cases import Strategy
 from itogi.cli.common import (
     BAD_INPUT,
     INCOMPLETE,
@@ -17,7 +18,18 @@ from itogi.cli.common import (
     protect_inputs,
     warn,
 )
+from itogi.cli.model_options import (
+    PANEL,
+    BaseUrlOption,
+    ModelOption,
+    NoCacheOption,
+    PromptsOption,
+    TierOption,
+    show_progress,
+    what_ran,
+)
 from itogi.domain.errors import InputError
+from itogi.llm.tier import Reading
 from itogi.writers.formats import Format, format_of, render, save
 
 
@@ -45,29 +57,45 @@ def minutes(
     header: Annotated[
         bool, typer.Option("--header", help="Add the title, date and participants.")
     ] = False,
-    tier: Annotated[Tier, typer.Option(help="Which models to use.")] = "auto",
-    strategy: Annotated[Strategy, typer.Option(help="How to read the meeting.")] = "ledger",
+    tier: TierOption = "auto",
+    base_url: BaseUrlOption = None,
+    model: ModelOption = None,
+    strategy: Annotated[
+        Strategy, typer.Option(help="How to put the meeting to the model.", rich_help_panel=PANEL)
+    ] = "ledger",
+    reading: Annotated[
+        Reading | None,
+        typer.Option(
+            help="For the ledger: only the passages spotted, or every line.",
+            show_default="as the tier says",
+            rich_help_panel=PANEL,
+        ),
+    ] = None,
+    prompts: PromptsOption = None,
+    no_cache: NoCacheOption = False,
 ) -> None:
     """Write minutes: key points, decisions, tasks, open questions and figures."""
     is_batch = len(files) > 1
     format = format or format_of(None if is_batch else output)
     unread, is_partial = 0, False
-    with errors_as_exits():
+    models = Models(tier, base_url, model, prompts, not no_cache, show_progress)
+    with errors_as_exits(), models:
+        use_cases.check_request(models, strategy, reading)
         day = use_cases.as_date(date)
         for file, target in zip(files, _targets(files, output, format), strict=True):
             try:
-                document = use_cases.minutes(
-                    file, date=day, language=language, tier=tier, strategy=strategy
-                )
+                source = use_cases.read(file, language=language)
             except InputError as error:
                 warn(error)
                 unread += 1
                 continue
+            document = use_cases.minutes_of(source, models, day, strategy, reading)
             if target:
                 save(document, target, format, header=header)
             else:
                 # Printed one after another, minutes need their titles to be told apart.
                 print(render(document, format, header=header or is_batch), end="\n" * is_batch)
+            warn(what_ran(document.run, models.choice.hint))
             for problem in document.problems:
                 warn(f"{file}: {problem}")
             is_partial |= not document.complete

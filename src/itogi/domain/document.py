@@ -26,7 +26,10 @@ class Due(Frozen):
 
 
 class Item(Frozen):
-    """`tentative` marks a decision or task that the talk suggests but never states outright."""
+    """`tentative` marks a decision or task that the talk suggests but never states outright.
+
+    `supported` is false for a line of a model's prose that the source does not bear out.
+    """
 
     id: str
     kind: Kind
@@ -35,18 +38,37 @@ class Item(Frozen):
     owner: str | None = None
     due: Due | None = None
     tentative: bool = False
+    supported: bool = True
     evidence: tuple[Evidence, ...]
 
 
+class Fallback(Frozen):
+    """A model that gave `answers` in place of the one asked for, or `lite` doing so."""
+
+    tier: str
+    model: str | None = None
+    answers: int
+    reason: str
+
+
 class Run(Frozen):
+    """`calls` went to a server, failed tries included; `cached_calls` did not have to.
+
+    `ungrounded` counts the model's items and wordings that failed the checks against the source.
+    """
+
     tier: str = "lite"
     model: str | None = None
     strategy: str = "ledger"
+    reading: Literal["focused", "full"] | None = None
     calls: int = 0
     cached_calls: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cost: float | None = None
     seconds: float = 0.0
+    ungrounded: int = 0
+    fallbacks: tuple[Fallback, ...] = ()
 
 
 class Participant(Frozen):

@@ -7,7 +7,10 @@ from itertools import pairwise
 from itogi.domain.source import Language
 from itogi.language.numerals import find_numbers
 from itogi.language.polarity import conditions, negations
-from itogi.language.words import Word, split_words
+from itogi.language.words import Word, content_stems, is_content, split_words
+
+# A negation bears on the next word that names something, if it is this near.
+DENIAL_REACH = 2
 
 
 def is_supported(text: str, quotes: Sequence[str], language: Language) -> bool:
@@ -40,3 +43,21 @@ def _figures(words: Sequence[Word], language: Language, with_parts: bool = False
     if with_parts:
         values += [number.value for word in words for number in find_numbers([word], language)]
     return {re.sub(r"\D", "", format(value, "f")).strip("0") for value in values}
+
+
+def drops_a_denial(
+    wording: Sequence[Word], said: Sequence[Sequence[Word]], language: Language
+) -> bool:
+    """For a free paraphrase: it plainly states what the sentences only ever deny."""
+    if any(True for _ in negations(wording, language)):
+        return False
+    denied, stated = set[str](), set[str]()
+    for words in said:
+        content = [at for at, word in enumerate(words) if is_content(word, language)]
+        places = {
+            next((at for at in content if 0 < at - negation <= DENIAL_REACH), None)
+            for negation in negations(words, language)
+        }
+        for at in content:
+            (denied if at in places else stated).add(words[at].root)
+    return not (denied - stated).isdisjoint(content_stems(wording, language))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from itogi.minutes.talk import Talk
+from itogi.language.talk import Talk
 from itogi.minutes.threads import Thread
 
 # A thread this sure is a decision by itself: it neither needs echoes nor is one.

@@ -9,13 +9,13 @@ from datetime import date
 from itogi.domain.document import Evidence, Item, Status
 from itogi.grounding.support import is_supported, keeps_sense
 from itogi.language.sentences import Piece, quote
+from itogi.language.talk import Talk
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import choose_deadline
 from itogi.minutes.owners import choose_owner
 from itogi.minutes.referents import named_in_full, referent_candidates
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement, context_candidates, statement_candidates
-from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread
 from itogi.minutes.wording.text import (
     Draft,
@@ -81,6 +81,9 @@ class Scribe:
         draft = self._with_referent(draft) or draft
         evidence = _evidence(Thread("point", {statement.spot: 1}), draft)
         return Item(id="", kind="point", text=_grounded(draft, evidence), evidence=evidence)
+
+    def point_at(self, spot: Spot) -> Item:
+        return self.point(Statement(spot, "point", self.talk.language))
 
     def _statements(self, thread: Thread) -> list[Statement]:
         """Best first. One that names nothing, or asks where it should decide, is a last resort."""

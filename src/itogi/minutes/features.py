@@ -9,9 +9,9 @@ from functools import lru_cache
 import numpy as np
 
 from itogi.encoder.model import Encoded, Floats
+from itogi.language.talk import Line, Talk, looseness
 from itogi.language.words import Word, parses
 from itogi.minutes.labels import NEAR
-from itogi.minutes.talk import Line, Talk, looseness
 
 VERB_TAGS = frozenset(
     "VERB INFN PRTS PRED past pres futr 1per 2per 3per sing plur impr perf".split()

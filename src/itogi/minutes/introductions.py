@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itogi.domain.document import Participant
 from itogi.domain.source import Language
 from itogi.language.lexicon import listed
+from itogi.language.talk import Line, Talk
 from itogi.language.words import Word, find_listed
-from itogi.minutes.talk import Line, Talk
 from itogi.minutes.wording.tidy import split_clauses, trim, write
 
 MAX_ROLE_WORDS = 5

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from itogi.domain.document import Kind
 from itogi.language.polarity import negations
+from itogi.language.talk import Talk
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.echoes import gather_echoes
 from itogi.minutes.labels import CLOSING_ACTS, RAISING_ACTS
 from itogi.minutes.passages import LIKELY, find_passages, likeliest_group
 from itogi.minutes.returns import returns, taken_after
 from itogi.minutes.spot import Spot
-from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread
 
 FAINT = 0.3

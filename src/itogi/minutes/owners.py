@@ -8,11 +8,11 @@ from itogi.domain.source import Language
 from itogi.language.lexicon import listed
 from itogi.language.names import NAME_PARTS, Mention
 from itogi.language.polarity import negations
+from itogi.language.talk import Talk
 from itogi.language.words import find_listed
 from itogi.minutes.chooser import Chooser, Traits
 from itogi.minutes.labels import ACTS, NEAR
 from itogi.minutes.spot import Spot
-from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread
 
 # A wrong owner does more harm than none.

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from itogi.domain.document import Kind
+from itogi.language.talk import Talk
 from itogi.minutes.chooser import Chooser, Traits, prefixed
 from itogi.minutes.labels import NEAR
 from itogi.minutes.spot import Spot
-from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread, are_other_figures, profile
 
 # A sentence less likely than this to concern an item starts nothing.

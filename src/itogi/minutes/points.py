@@ -9,10 +9,10 @@ import numpy as np
 
 from itogi.encoder.model import Floats
 from itogi.language.lexicon import listed
+from itogi.language.talk import Talk
 from itogi.language.words import Word
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
-from itogi.minutes.talk import Talk
 from itogi.minutes.wording.text import cleaned
 from itogi.minutes.wording.tidy import split_clauses
 

@@ -1,14 +1,14 @@
 """Fold a thread's events, in time order, into the state in which the meeting left it."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from itogi.domain.document import Status
+from itogi.language.talk import Talk, looseness
 from itogi.minutes.chooser import Chooser, Traits, prefixed
 from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR, RAISING_ACTS
 from itogi.minutes.spot import Spot
-from itogi.minutes.talk import Talk, looseness
 from itogi.minutes.threads import Thread, peak_profile, profile
 
 # The state that an act leaves its item in. Other acts change nothing.
@@ -59,16 +59,21 @@ def fold(history: Iterable[Event]) -> Status:
     return status
 
 
-def reconcile(
+def standing_chances(
     talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread], chooser: Chooser
-) -> dict[Thread, Status]:
-    """The threads, all of one kind, that are real items, each with its final status."""
+) -> dict[Thread, float]:
+    described = zip(threads, standing_traits(talk, spots, threads), strict=True)
+    return {thread: chooser.weigh([traits])[0] for thread, traits in described}
+
+
+def reconcile(chances: Mapping[Thread, float]) -> dict[Thread, Status]:
+    """The threads that are real items, each with its final status."""
     settled: dict[Thread, Status] = {}
-    for thread, traits in zip(threads, standing_traits(talk, spots, threads), strict=True):
+    for thread, chance in chances.items():
         status = fold(events(thread))
         if plain := _plain_outcome(thread, status):
             settled[thread] = plain
-        elif chooser.weigh([traits])[0] >= STANDS[thread.kind]:
+        elif chance >= STANDS[thread.kind]:
             settled[thread] = "open"
         elif thread.most(*RAISING_ACTS[thread.kind]) >= CLEAR_ACT:
             if status != "open":

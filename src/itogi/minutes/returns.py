@@ -11,11 +11,11 @@ import numpy as np
 from itogi.domain.document import Kind
 from itogi.encoder.model import Floats
 from itogi.language.polarity import negations
+from itogi.language.talk import Talk
 from itogi.minutes.chooser import Traits, prefixed
 from itogi.minutes.labels import ACTS, NEAR
 from itogi.minutes.passages import LIKELY
 from itogi.minutes.spot import Spot
-from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread, are_other_figures, peak_profile
 
 # A sentence this unlikely may still join a thread: a late answer can look like any remark, but

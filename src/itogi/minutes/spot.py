@@ -9,10 +9,10 @@ import numpy as np
 
 from itogi.encoder.model import Encoder, Floats
 from itogi.language.sentences import Sentence
+from itogi.language.talk import Line, Talk, looseness
 from itogi.minutes.features import Inputs, describe
 from itogi.minutes.labels import SENTENCE_LABELS, SUMMARIZED, WORD_LABELS
 from itogi.minutes.network import Weights, forward, sigmoid
-from itogi.minutes.talk import Line, Talk, looseness
 
 WEIGHTS = Path(__file__).with_name("weights")
 # Long meetings are read in overlapping blocks of sentences, so that memory stays flat.

@@ -10,12 +10,12 @@ import numpy as np
 from itogi.domain.document import Kind
 from itogi.domain.source import Language
 from itogi.language.lexicon import listed
+from itogi.language.talk import Talk
 from itogi.language.words import Word, content_stems
 from itogi.minutes.chooser import Traits, prefixed
 from itogi.minutes.labels import ACTS
 from itogi.minutes.spot import Spot
 from itogi.minutes.stretch import stretch
-from itogi.minutes.talk import Talk
 from itogi.minutes.threads import Thread, profile
 
 LOOK_BACK = 5

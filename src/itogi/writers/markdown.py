@@ -26,6 +26,7 @@ CAPTIONS = {
         "nobody": "не назначен",
         "due": "Срок",
         "segment": "реплика",
+        "unsupported": "Не подтверждено записью",
         "title": "Итоги встречи",
         "date": "Дата",
         "participants": "Участники",
@@ -44,6 +45,7 @@ CAPTIONS = {
         "nobody": "unassigned",
         "due": "Due",
         "segment": "line",
+        "unsupported": "Not found in the transcript",
         "title": "Minutes",
         "date": "Date",
         "participants": "Participants",
@@ -116,6 +118,8 @@ def _line(item: Item, language: Language) -> str:
         )
         day = f" ({_day(item.due.date, language)})" if item.due.date else ""
         parts.append(f"{captions['due']}: {escaped(said)}{day}.")
+    if not item.supported:
+        parts.append(f"**⚠ {captions['unsupported']}.**")
     for source in item.evidence[:1]:
         place = f"{captions['segment']} {source.segment + 1}"
         when = place if source.start is None else clock(source.start)

@@ -68,18 +68,21 @@ def looseness(talk: Talk) -> float:
     return min(max((share - ORDERLY) / (LOOSE - ORDERLY), 0), 1)
 
 
+def line_of(sentence: Sentence, people: People, language: Language) -> Line:
+    words = sentence.words
+    names = tuple(people.find(words))
+    times = tuple(find_times(words, language))
+    taken = {at for name in names if not name.is_absent for at in name.place}
+    taken |= {at for time in times for at in time.place}
+    stems = content_stems((word for at, word in enumerate(words) if at not in taken), language)
+    return Line(sentence, names, times, tuple(find_numbers(words, language)), stems)
+
+
 def analyze(source: Source) -> Talk:
     language = source.language
     people = People(source.speakers, language)
-    lines = []
-    for sentence in split_sentences(source.segments, language):
-        words = sentence.words
-        names = tuple(people.find(words))
-        times = tuple(find_times(words, language))
-        taken = {at for name in names if not name.is_absent for at in name.place}
-        taken |= {at for time in times for at in time.place}
-        stems = content_stems((word for at, word in enumerate(words) if at not in taken), language)
-        lines.append(Line(sentence, names, times, tuple(find_numbers(words, language)), stems))
+    sentences = split_sentences(source.segments, language)
+    lines = [line_of(sentence, people, language) for sentence in sentences]
     counts = Counter(stem for line in lines for stem in line.stems)
     # The floor keeps a few repeats in a short passage from making a stem look common.
     size = max(len(lines), 150)

@@ -1,0 +1,91 @@
+"""Hold a chain of tiers open for as long as it is used, and run work against it."""
+
+import logging
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, ExitStack
+from functools import cached_property
+from typing import Self
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from prometheus_client import write_to_textfile
+
+from itogi.app.settings import Settings
+from itogi.domain.calls import CallLog
+from itogi.llm import telemetry
+from itogi.llm.caller import Books
+from itogi.llm.connect import connected
+from itogi.llm.gateway import Gateway, Progress
+from itogi.llm.messages import T
+from itogi.llm.server import Server
+from itogi.llm.tier import Tier
+from itogi.store.calls import StoredCalls
+from itogi.store.database import open_database
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    """Its event loop has a thread of its own, so it serves callers with or without one.
+
+    Leaving the `with` block, by Ctrl-C too, cancels the work and stops any server that we started.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        chain: tuple[Tier, ...],
+        use_cache: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
+        self._settings, self._chain = settings, chain
+        self._use_cache, self._progress = use_cache, progress
+        self._held, self._connections = ExitStack(), AsyncExitStack()
+        self._servers: dict[str, Server] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def run(self, name: str, work: Callable[[Gateway], Awaitable[T]]) -> T:
+        """Each piece of work gets a gateway, and so an account and a trace, of its own."""
+        settings = self._settings
+        books = Books(self._log, uuid.uuid4().hex, settings.prices, self._use_cache)
+
+        async def traced() -> T:
+            with telemetry.traced(name, settings.trace_content):
+                return await work(Gateway(self._chain, self._connect, books, self._progress))
+
+        running = self._portal.start_task_soon(traced)
+        try:
+            return running.result()
+        finally:
+            running.cancel()
+            self._write_metrics()
+
+    @cached_property
+    def _log(self) -> CallLog | None:
+        if not self._settings.keep_calls:
+            return None
+        return StoredCalls(self._held.enter_context(open_database(self._settings.home)))
+
+    @cached_property
+    def _portal(self) -> BlockingPortal:
+        portal = self._held.enter_context(start_blocking_portal())
+        self._held.callback(portal.call, self._connections.aclose)
+        return portal
+
+    async def _connect(self, tier: Tier) -> Server:
+        if tier.name not in self._servers:
+            connection = connected(tier, self._settings.models, self._settings.ports)
+            self._servers[tier.name] = await self._connections.enter_async_context(connection)
+        return self._servers[tier.name]
+
+    def _write_metrics(self) -> None:
+        if path := self._settings.metrics_file:
+            try:
+                write_to_textfile(str(path), telemetry.REGISTRY)
+            except OSError as error:
+                log.warning("Cannot write the metrics to %s: %s", path, error.strerror)

@@ -1,0 +1,66 @@
+"""The models that a command was told to use. Nothing is loaded or started until it is needed."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from itogi.domain.errors import InputError
+
+if TYPE_CHECKING:
+    from itogi.app.engine import Engine
+    from itogi.app.settings import Settings
+    from itogi.app.tiers import Choice
+
+
+@dataclass
+class Models:
+    """One of these serves many documents, so that a server is started once for them all."""
+
+    tier: str = "auto"
+    base_url: str | None = None
+    model: str | None = None
+    prompts: str | os.PathLike[str] | None = None
+    cache: bool = True
+    progress: Callable[[str, int, int], None] | None = None
+    _held: ExitStack = field(default_factory=ExitStack, init=False, repr=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from itogi.app.settings import load_settings
+
+        return load_settings()
+
+    @cached_property
+    def choice(self) -> "Choice":
+        from itogi.app.tiers import choose
+
+        return choose(self.settings, self.tier, self.base_url, self.model)
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from itogi.app.engine import Engine
+
+        engine = Engine(self.settings, self.choice.chain, self.cache, self.progress)
+        return self._held.enter_context(engine)
+
+    def prompt_folders(self, feature: str) -> list[Path]:
+        """The user's: a folder for each feature, or the files side by side."""
+        folder = Path(self.prompts) if self.prompts else self.settings.prompts
+        if folder is None:
+            return []
+        if not any(folder.glob("*.jinja")) and not any(folder.glob("*/*.jinja")):
+            raise InputError(
+                f"There are no prompts in {folder}",
+                "`itogi prompts FOLDER` writes out the originals",
+            )
+        return [folder / feature, folder]

@@ -1,0 +1,1 @@
+"""The one gateway to chat models, and the local servers behind it."""

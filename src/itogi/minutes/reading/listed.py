@@ -1,0 +1,152 @@
+"""Ground an event that a model listed: cut its quotes, and check its words, owner and deadline."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from itogi.domain.document import Item, Kind, Status
+from itogi.domain.source import Frozen
+from itogi.grounding.record import ABOUT, MOST_QUOTES, Text
+from itogi.grounding.support import drops_a_denial
+from itogi.language.words import detect_language
+from itogi.llm.messages import object_schema
+from itogi.minutes.reading.desk import Desk
+from itogi.minutes.reading.events import Event
+from itogi.minutes.reading.fields import find_deadline, find_owner, is_blank
+from itogi.minutes.threads import Thread
+from itogi.strategies.chunks import Chunk
+
+EventType = Literal[
+    "point",
+    "task",
+    "task_changed",
+    "task_done",
+    "task_cancelled",
+    "decision",
+    "decision_reversed",
+    "question",
+    "answer",
+    "fact",
+    "fact_corrected",
+]
+# The kind of item that an event is about, and the state that it leaves it in.
+MEANINGS: dict[EventType, tuple[Kind, Status]] = {
+    "point": ("point", "open"),
+    "task": ("task", "open"),
+    "task_changed": ("task", "open"),
+    "task_done": ("task", "done"),
+    "task_cancelled": ("task", "cancelled"),
+    "decision": ("decision", "open"),
+    "decision_reversed": ("decision", "superseded"),
+    "question": ("question", "open"),
+    "answer": ("question", "answered"),
+    "fact": ("fact", "open"),
+    "fact_corrected": ("fact", "open"),
+}
+SCHEMA = object_schema(
+    events={
+        "type": "array",
+        "items": object_schema(
+            lines={"type": "array", "items": {"type": "integer"}},
+            type={"type": "string", "enum": list(get_args(EventType))},
+            text={"type": "string"},
+            owner={"type": "string"},
+            due={"type": "string"},
+        ),
+    }
+)
+# The model's own pointing is evidence too, so cited lines need to fit less than lines we find.
+CITED_FIT = 0.2
+LONGEST_TEXT = 1000
+
+
+class Listed(Frozen):
+    lines: tuple[int, ...]
+    type: EventType
+    text: Annotated[str, Field(max_length=LONGEST_TEXT)]
+    owner: str | None = None
+    due: str | None = None
+
+
+class Listing(Frozen):
+    events: tuple[Listed, ...]
+
+
+def grounded(listed: Listed, chunk: Chunk, desk: Desk) -> tuple[Event | None, bool]:
+    """No event if nothing in the chunk is about it; and whether all of it passed."""
+    record, (kind, status) = desk.record, MEANINGS[listed.type]
+    wording = " ".join(listed.text.split()).rstrip(".")
+    if is_blank(wording):
+        return None, False
+    text = record.text(wording)
+    stating = _stating(listed, text, chunk, desk)
+    if not stating:
+        return None, False
+    proof, unproved = record.prove(record.claims(text), record.filled_out(stating, text))
+    said = [record.lines[number].sentence.words for number in proof]
+    is_sound = (
+        not unproved
+        and (detect_language(wording) == desk.language or text.stems <= record.talk.rarity.keys())
+        # A follow-up names the item that is being denied.
+        and (
+            status != "open"
+            or kind in ("task", "question")
+            or not drops_a_denial(text.line.sentence.words, said, desk.language)
+        )
+    )
+    evidence = record.quotes(proof, text)
+    if not is_sound:
+        own = _in_their_own_words(kind, stating, desk)
+        wording, evidence = (
+            own.text,
+            tuple(dict.fromkeys([*own.evidence, *record.quotes(stating, text)])),
+        )
+    owner, deadline = None, None
+    if kind == "task":
+        owner = find_owner(listed.owner, stating, record)
+        deadline = find_deadline(listed.due, stating, desk)
+        is_sound &= bool(owner or is_blank(listed.owner)) and bool(deadline or is_blank(listed.due))
+        settling = [found[1] for found in (owner, deadline) if found]
+        evidence = tuple(dict.fromkeys([*evidence, *record.quotes(settling, text)]))
+    item = Item(
+        id="",
+        kind=kind,
+        status=status,
+        text=wording,
+        owner=owner[0] if owner else None,
+        due=deadline[0] if deadline else None,
+        evidence=evidence,
+    )
+    is_follow_up = listed.type != kind
+    return Event(item, record.text(wording), tuple(sorted(stating)), is_follow_up), is_sound
+
+
+def _stating(listed: Listed, text: Text, chunk: Chunk, desk: Desk) -> list[int]:
+    """The best sentence of each turn cited. Models miscount lines, so failing that, we search."""
+    record, turns, fit = desk.record, [*chunk.lead_in, *chunk.turns], desk.record.fit(text)
+    spots, kind = desk.ledger.scribe.spots, MEANINGS[listed.type][0]
+    cited = [
+        record.in_segments(turn.segments)
+        for turn in turns
+        if any(line in turn.segments for line in listed.lines)
+    ]
+    best = [max(some, key=lambda one: fit[one] + 0.1 * spots[one][kind]) for some in cited if some]
+    best = sorted(set(best), key=lambda number: (-fit[number], number))[:MOST_QUOTES]
+    found = record.find(text, record.in_segments(range(turns[0].number, chunk.segments.stop)))
+    if not best:
+        return found
+    is_elsewhere = found and fit[best[0]] < ABOUT and fit[found[0]] > fit[best[0]] + 0.3
+    # What ends or changes an item may not name it: «Я это уже сделал».
+    if listed.type != kind or (fit[best[0]] >= CITED_FIT and not is_elsewhere):
+        return best
+    return found
+
+
+def _in_their_own_words(kind: Kind, sentences: Sequence[int], desk: Desk) -> Item:
+    ledger = desk.ledger
+    spots = [ledger.scribe.spots[number] for number in sentences]
+    if kind == "point":
+        return ledger.scribe.point_at(spots[0])
+    known = (one for one in ledger.kept if one.kind == kind and spots[0] in one.presence)
+    return ledger.entry(next(known, None) or Thread(kind, dict.fromkeys(spots, 1.0)))

@@ -1,0 +1,1 @@
+"""What Itogi keeps between runs, in SQLite."""

@@ -1,0 +1,29 @@
+"""The tables as they are today. Any change here needs a migration."""
+
+from sqlalchemy import JSON, Column, DateTime, Float, Integer, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("made_at", DateTime(timezone=True), nullable=False),
+    Column("key", String(64), nullable=False, index=True),
+    Column("prompt_hash", String(64), nullable=False),
+    Column("run", String(32), nullable=False, index=True),
+    Column("task", Text, nullable=False),
+    Column("server", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("attempt", Integer, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("raw_reply", Text, nullable=False),
+    Column("reply", JSON(none_as_null=True)),
+    Column("repairs", JSON, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("fault", Text),
+    Column("prompt_tokens", Integer, nullable=False),
+    Column("completion_tokens", Integer, nullable=False),
+    Column("seconds", Float, nullable=False),
+    Column("cost", Float),
+)

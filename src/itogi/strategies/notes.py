@@ -1,0 +1,68 @@
+"""Notes: lines of prose under fixed headings, and how a model's Markdown becomes them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from itogi.language.words import fold
+from itogi.llm.faults import CallError
+
+Notes = Mapping[str, tuple[str, ...]]
+
+BULLET = re.compile(r"^\s*(?:[-*•–—+]|\d+[.)])\s+")
+HEADING = re.compile(r"\s*(?:#+|\*\*[^*]+\*\*:?\s*$)")
+NOTHING = re.compile(
+    r"\W*(?:none|n/a|nothing|no \w+(?: \w+){0,3} (?:mentioned|raised|made|given|identified)"
+    r"|нет|отсутству\w+|не (?:было|выявлено|обсуждал\w+|упоминал\w+))?\W*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """`headings` gives each section's, in order. Those in `lasting` may change later on."""
+
+    headings: Mapping[str, str]
+    lasting: tuple[str, ...] = ()
+
+    def parse(self, text: str, least_headings: int = 2) -> Notes:
+        """What stands before the first heading is chatter. Other headings are passed over."""
+        found: dict[str, list[str]] = {}
+        lines: list[str] = []
+        for line in text.splitlines():
+            if section := self._section(line):
+                lines = found.setdefault(section, [])
+            elif not HEADING.match(line) and not line.strip().startswith("```"):
+                plain = " ".join(BULLET.sub("", line).replace("**", "").split())
+                if not NOTHING.fullmatch(plain):
+                    lines.append(plain)
+        if len(found) < min(least_headings, len(self.headings)):
+            raise CallError("unparsable")
+        return self.joined([{section: tuple(lines) for section, lines in found.items()}])
+
+    def write(self, notes: Notes) -> str:
+        return "\n\n".join(
+            "\n".join([f"## {heading}", *([f"- {line}" for line in notes[section]] or ["—"])])
+            for section, heading in self.headings.items()
+        )
+
+    def joined(self, many: Iterable[Notes]) -> Notes:
+        """One after another, without exact repeats."""
+        listed = list(many)
+        return {
+            section: tuple(dict.fromkeys(line for one in listed for line in one.get(section, ())))
+            for section in self.headings
+        }
+
+    def only(self, section: str) -> "Outline":
+        return Outline({section: self.headings[section]})
+
+    def _section(self, line: str) -> str | None:
+        """Models shorten a heading, number it, or set it in bold."""
+        words = re.findall(r"[^\W\d]+", fold(line))
+        for section, heading in self.headings.items():
+            own = re.findall(r"[^\W\d]+", fold(heading))
+            shared = {word for word in words if word in own and len(word) > 3}
+            if words == own or (HEADING.match(line) and shared and len(words) <= len(own) + 1):
+                return section
+        return None
