@@ -1,11 +1,22 @@
+import json
 import os
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 import itogi
+from itogi.app.settings import load_settings
 from itogi.app.wiring import load_encoder
+from itogi.cli import app
+from itogi.llm.tier import built_in_tiers
+from tests.fake_server import FakeServer
 
 ROOT = Path(__file__).parent.parent
 
@@ -13,14 +24,110 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def lacking(what):
+    """CI installs everything, so there a missing program is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def unconfigured(tmp_path_factory):
+    """No test sees the developer's keys, config, servers or pulled models, bar the encoder."""
+    models = load_settings().models
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if (
+                name.startswith(("OPENAI_", "OTEL_", "LANGSMITH_", "ITOGI_"))
+                and name != "ITOGI_ENCODER"
+            ):
+                patch.delenv(name)
+        patch.setenv("ITOGI_MODELS", str(models))
+        patch.setenv("ITOGI_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("ITOGI_PORTS", "[]")
+        patch.setenv("ITOGI_DEFAULTS__BACKOFF", "0")
+        if any((models / tier["file"]).exists() for tier in built_in_tiers().values()):
+            patch.setenv("ITOGI_TIER", "lite")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(unconfigured, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("ITOGI_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def configure(home):
+    return lambda text: (home / "config.toml").write_text(text, "utf-8")
+
+
+@pytest.fixture
+def stored(home):
+    """The calls in the store, oldest first."""
+
+    def rows():
+        with closing(sqlite3.connect(home / "itogi.sqlite")) as database:
+            database.row_factory = sqlite3.Row
+            found = [dict(row) for row in database.execute("SELECT * FROM calls ORDER BY id")]
+        return [
+            row | {name: json.loads(row[name]) for name in ("request", "repairs")} for row in found
+        ]
+
+    return rows
+
+
+@pytest.fixture
+def new_server():
+    started = []
+
+    def start(model="fake"):
+        started.append(FakeServer(model))
+        return started[-1]
+
+    yield start
+    for one in started:
+        one.kill()
+
+
+@pytest.fixture
+def server(new_server):
+    return new_server()
+
+
+@pytest.fixture
+def cli():
+    return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)))
+
+
+@pytest.fixture
+def command():
+    """The command in a process of its own."""
+    with ExitStack() as started:
+
+        def start(*arguments):
+            line = [sys.executable, "-m", "itogi", *map(str, arguments)]
+            process = started.enter_context(
+                subprocess.Popen(
+                    line,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    encoding="utf-8",
+                    # A test run in the background inherits a Ctrl-C that is ignored.
+                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                )
+            )
+            started.callback(process.kill)
+            return process
+
+        yield start
+
+
 @pytest.fixture(scope="session")
-def encoder():
+def encoder(unconfigured):
     try:
         return load_encoder()
     except itogi.ModelError as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
+        lacking(str(error))
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby, pairwise
 from typing import Literal
 
 from itogi.domain.source import Language
+from itogi.language.lexicon import table
 from itogi.language.talk import Line
 from itogi.language.words import CYRILLIC, Word, is_content
 
@@ -19,6 +20,7 @@ SOUNDS = {
 }
 CALENDAR_LETTERS = "wmr"  # a weekday, a month, or a word such as "tomorrow"
 DIGITS = re.compile(r"\d{1,15}")
+UNIT = re.compile(r"[^\W\d]{1,3}|[КМГТKMGT](?:бит|байт|bit|bps)")
 SCALES = (1000, 10**6, 10**9)
 
 
@@ -36,11 +38,16 @@ def claims_of(line: Line, language: Language) -> Iterator[Claim]:
     words = line.sentence.words
     people = [name for name in line.names if not name.is_absent]
     for name in people:
-        yield person_claim(name.people)
+        # A sentence opens with a capital anyway: "Grant applications are due".
+        plain = _name_claim(words[0], is_person=True) if not name.place.start else None
+        yield _either(person_claim(name.people), plain)
     for time in line.times:
         for atom in time.atoms:
             if atom.letter in CALENDAR_LETTERS:
-                yield _date_claim(words[atom.place.start].text, atom.letter, atom.value)
+                word = words[atom.place.start]
+                yield _either(
+                    _date_claim(word.text, atom.letter, atom.value), _name_claim(word, False)
+                )
     counted = {at for number in line.numbers for at in number.place}
     timed = {at for time in line.times for at in time.place}
     for number in line.numbers:
@@ -52,8 +59,10 @@ def claims_of(line: Line, language: Language) -> Iterator[Claim]:
             yield _figure_claim(number.value, _beside(words, number.place, language))
     named = {at for name in people for at in name.place}
     absent = {at for name in line.names for at in name.place} - named
+    if language == "en" and 1 in absent:
+        absent.discard(0)  # "Ask Wozza"
     for at, word in enumerate(words):
-        if at in counted or at in named:
+        if at in counted or at in named or _is_unit(words, at):
             continue
         beside = _beside(words, range(at, at + 1), language)
         if digits := DIGITS.findall(word.text):  # 22:00, v2, 17.04.2026
@@ -71,6 +80,12 @@ def person_claim(people: Sequence[str]) -> Claim:
     )
 
 
+def _either(claim: Claim, other: Claim | None) -> Claim:
+    if other is None:
+        return claim
+    return replace(claim, is_in=lambda line: claim.is_in(line) or other.is_in(line))
+
+
 def _date_claim(text: str, letter: str, value: int) -> Claim:
     def is_in(line: Line) -> bool:
         atoms = (atom for time in line.times for atom in time.atoms)
@@ -84,15 +99,21 @@ def _figure_claim(value: Decimal, beside: frozenset[str]) -> Claim:
 
 
 def _name_claim(word: Word, is_person: bool) -> Claim:
+    def may_spell(said: Word) -> bool:
+        """A recogniser writes a foreign term or an acronym by ear: «андроид», «эсэмэс»."""
+        is_other_script = bool(CYRILLIC.match(said.text)) != bool(CYRILLIC.match(word.text))
+        return is_other_script or (word.text.isupper() and bool(CYRILLIC.match(said.text)))
+
     def is_in(line: Line) -> bool:
         said = line.sentence.words
         if any(_letters(one.stem) == _letters(word.stem) or one.form == word.form for one in said):
             return True
-        others = [
-            one for one in said if bool(CYRILLIC.match(one.text)) != bool(CYRILLIC.match(word.text))
-        ]
+        others, sound = list(filter(may_spell, said)), _sound(word.form)
         spellings = [one.lemma for one in others] + [a.form + b.form for a, b in pairwise(others)]
-        return bool(_sound(word.form)) and _sound(word.form) in map(_sound, spellings)
+        # One more consonant may be a Russian suffix: «эсэмэска».
+        return bool(sound) and any(
+            sound in (one, one[:-1] * (len(sound) > 2)) for one in map(_sound, spellings)
+        )
 
     return Claim("person" if is_person else "name", word.text, is_in)
 
@@ -103,12 +124,12 @@ def _is_name(words: Sequence[Word], at: int, language: Language) -> bool:
         return False
     is_foreign = language == "ru" and not CYRILLIC.match(word.text)
     opens = at == 0 or words[at - 1].text in (".", "!", "?", ":", "—", "(")
-    return is_foreign or (not opens and word.text[0].isupper() and not _is_unit(words, at))
+    return is_foreign or (not opens and word.text[0].isupper())
 
 
 def _is_unit(words: Sequence[Word], at: int) -> bool:
     """«6 ТБ» is how one writes «шесть терабайт»."""
-    return words[at - 1].text[0].isdigit() and len(words[at].text) <= 4
+    return at > 0 and words[at - 1].text[0].isdigit() and bool(UNIT.fullmatch(words[at].text))
 
 
 def _letters(stem: str) -> str:
@@ -141,9 +162,12 @@ def _readings(line: Line) -> set[Decimal]:
         if second.place.start - first.place.stop <= 1:  # «четыре два», "twelve fifty"
             joined = f"{int(first.value)}.{int(second.value)}"
             readings |= {Decimal(joined), Decimal(joined.replace(".", ""))}
+            readings |= {(first.value + second.value / 1000) * scale for scale in (1, *SCALES)}
     for time in line.times:
         if not set(time.shape).isdisjoint("dh"):  # ten at night is 22:00
             readings |= {Decimal(atom.value + 12) for atom in time.atoms if atom.letter == "n"}
     counted = {at for number in line.numbers for at in number.place}
-    others = (word for at, word in enumerate(line.sentence.words) if at not in counted)
+    others = [word for at, word in enumerate(line.sentence.words) if at not in counted]
+    counts = table("numerals", "ru")["counts"] | table("numerals", "en")["counts"]
+    readings |= {Decimal(counts[word.lemma]) for word in others if word.lemma in counts}
     return readings | {Decimal(part) for word in others for part in DIGITS.findall(word.text)}

@@ -94,6 +94,9 @@ def _read_group(forms: list[str], start: int, language: Language) -> Number | No
         is_grouped = language == "ru" and forms[start].isdigit() and value < 1000
         while is_grouped and at < min(len(forms), start + 5) and re.fullmatch(r"\d{3}", forms[at]):
             value, at = value * 1000 + int(forms[at]), at + 1
+        half = table("numerals", language)["and_a_half"].split()
+        if forms[at : at + len(half)] == half:
+            value, at = value + HALF, at + len(half)
         return Number(range(start, at), value, written[1])
     whole = _read_whole(forms, start, language)
     return _with_fraction(forms, whole, language) if whole and not whole.is_ordinal else whole

@@ -59,7 +59,8 @@ class Question(Generic[T]):
 
     It raises `CallError` or pydantic's `ValidationError` for a reply that cannot be used, which is
     then never served from the cache. With `can_split`, such a failure goes straight back to the
-    caller, who has a better remedy than asking again: asking about less.
+    caller, who has a better remedy than asking again: asking about less. `grammar` is GBNF for
+    a reply that is not JSON, and binds it on llama.cpp alone.
     """
 
     task: str
@@ -67,6 +68,7 @@ class Question(Generic[T]):
     read: Callable[[Reply], T]
     max_tokens: int
     schema: Json | None = None
+    grammar: str | None = None
     tools: Sequence[Tool] = ()
     role: Role = "main"
     can_split: bool = False

@@ -47,6 +47,8 @@ class Prompts:
                 f"The prompt {name} cannot be used ({error})",
                 "Mend it, as UTF-8; `itogi prompts FOLDER` writes out the originals",
             ) from error
+        if not any(texts):
+            raise InputError(f"The prompt {name} is empty", "Write it, or delete it to use ours")
         pairs = zip(parts[::2], texts, strict=True)
         return [
             Message.model_validate({"role": role, "text": text}) for role, text in pairs if text

@@ -18,6 +18,8 @@ from itogi.llm.tokens import estimated_tokens, text_tokens
 
 AT_ONCE_HOSTED, AT_ONCE_LOCAL = 12, 1
 NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
+# Penalises a long run of words that the reply itself has just used, and so no name or figure.
+AGAINST_LOOPS = {"dry_multiplier": 0.8, "dry_allowed_length": 4, "dry_penalty_last_n": 512}
 QUIRKS: dict[ServerKind, Json] = {
     # Progress events show that a long prompt is being read, and not that the server has hung.
     "llama.cpp": NO_THINKING | {"return_progress": True},
@@ -33,6 +35,7 @@ DISPENSABLE = {
     "chat_template_kwargs": "chat_template_kwargs",
     "reasoning_effort": "reasoning_effort|think",
     "response_format": "response_format|json_schema",
+    "grammar": "grammar",
     "logprobs": "logprobs",
     "top_logprobs": "logprobs",
     "max_tokens": "max_completion_tokens",
@@ -61,7 +64,12 @@ class Server:
         return cls(tier, client, models, asyncio.Semaphore(at_once))
 
     def key(self, question: Question[T]) -> str:
-        settings = [self.tier.temperature, self.tier.extra_body, question.max_tokens]
+        settings = [
+            self.tier.temperature,
+            self.tier.extra_body,
+            question.max_tokens,
+            question.grammar,
+        ]
         return digest([self.models[question.role].identity, settings, on_the_wire(question)])
 
     async def room(self, question: Question[T]) -> int:
@@ -105,6 +113,8 @@ class Server:
             "stream_options": {"include_usage": True},
             **QUIRKS.get(served.kind, {}),
         }
+        if served.kind == "llama.cpp" and question.grammar:
+            body |= {"grammar": question.grammar} | AGAINST_LOOPS
         if served.kind == "openai" or "max_tokens" in self.dropped:
             body["max_completion_tokens"] = body.pop("max_tokens")
         kept = {name: value for name, value in body.items() if name not in self.dropped}

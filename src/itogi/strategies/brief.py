@@ -14,7 +14,7 @@ from itogi.strategies.splitting import Gap
 
 ProseStrategy = Literal["stuff", "map-reduce", "refine"]
 # Notes with no line in them are believed of a text shorter than this.
-SMALL_TALK_CHARACTERS = 3000
+SMALL_TALK_WORDS = 500
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,13 @@ class Brief:
     def notes_on(self, chunk: Chunk, is_whole: bool) -> Question[Notes]:
         def read(reply: Reply) -> Notes:
             notes = self.outline.parse(reply.text)
-            length = sum(len(turn.text) for turn in chunk.turns)
-            if length > SMALL_TALK_CHARACTERS and not any(notes.values()):
+            if chunk.words > SMALL_TALK_WORDS and not any(notes.values()):
                 raise CallError("empty")
             return notes
 
         messages = self.prompts.render("notes", turns=chunk.turns, **self.values)
         limit = self.tier.reduce_tokens if is_whole else self.tier.map_tokens
-        return Question("notes", messages, read, limit)
+        return Question("notes", messages, read, limit, grammar=self.outline.grammar(chunk.words))
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,10 @@ class Chunk:
     def segments(self) -> range:
         return range(self.turns[0].segments.start, self.turns[-1].segments.stop)
 
+    @property
+    def words(self) -> int:
+        return sum(len(turn.text.split()) for turn in self.turns)
+
     def halves(self) -> tuple["Chunk", ...]:
         """Empty for a single turn."""
         if len(self.turns) < 2:

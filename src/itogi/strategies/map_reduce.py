@@ -34,7 +34,7 @@ async def map_reduce(gateway: Gateway, brief: Brief, turns: Sequence[Turn]) -> W
     parts, gaps = await read_chunks(
         gateway, chunks, lambda one: brief.notes_on(one, is_whole=False)
     )
-    merger = _Merger(gateway, brief)
+    merger = _Merger(gateway, brief, sum(chunk.words for chunk in chunks))
     (notes,) = await gateway.each(
         "Merging", [merger.merge([part.value for part in parts], brief.outline)]
     )
@@ -45,6 +45,7 @@ async def map_reduce(gateway: Gateway, brief: Brief, turns: Sequence[Turn]) -> W
 class _Merger:
     gateway: Gateway
     brief: Brief
+    words: int
     failure: CallError | None = None
 
     async def merge(self, many: Sequence[Notes], outline: Outline) -> Notes:
@@ -83,4 +84,7 @@ class _Merger:
             headings=list(outline.headings.values()),
             **self.brief.values,
         )
-        return Question("merge", messages, read, self.brief.tier.reduce_tokens, can_split=can_split)
+        limit = self.brief.tier.reduce_tokens
+        return Question(
+            "merge", messages, read, limit, grammar=outline.grammar(self.words), can_split=can_split
+        )

@@ -1,14 +1,18 @@
 """Notes: lines of prose under fixed headings, and how a model's Markdown becomes them."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from itogi.language.words import fold
 from itogi.llm.faults import CallError
 
 Notes = Mapping[str, tuple[str, ...]]
 
+WORDS_A_PICK = 300
+LINE_RULES = 'text ::= [^\\n]+\nend ::= "\\n"'
 BULLET = re.compile(r"^\s*(?:[-*•–—+]|\d+[.)])\s+")
 HEADING = re.compile(r"\s*(?:#+|\*\*[^*]+\*\*:?\s*$)")
 NOTHING = re.compile(
@@ -20,10 +24,33 @@ NOTHING = re.compile(
 
 @dataclass(frozen=True)
 class Outline:
-    """`headings` gives each section's, in order. Those in `lasting` may change later on."""
+    """`headings` gives each section's, in order. Those in `lasting` may change later on.
+
+    `labels` has the words, if any, with one of which each line of a section opens. A `selective`
+    section picks from the text, so its length may be limited; the others must miss nothing.
+    """
 
     headings: Mapping[str, str]
     lasting: tuple[str, ...] = ()
+    selective: tuple[str, ...] = ()
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def grammar(self, words: int, last_line: str | None = None) -> str:
+        """The form of notes on so many words, as GBNF.
+
+        Left free, a small model copies the text out, or never gets past its first section.
+        """
+        literal = partial(json.dumps, ensure_ascii=False)
+        sections = []
+        for section, heading in self.headings.items():
+            openings = [literal(f"- {label}") for label in self.labels.get(section, [""])]
+            title = literal(f"## {heading}")
+            more = f"{{0,{2 + words // WORDS_A_PICK}}}" if section in self.selective else "*"
+            line = f"({' | '.join(openings)}) text"
+            sections.append(f'{title} end ("—" | {line} (end {line}){more})')
+        return (
+            f"root ::= {' end end '.join(filter(None, [*sections, last_line]))} end?\n{LINE_RULES}"
+        )
 
     def parse(self, text: str, least_headings: int = 2) -> Notes:
         """What stands before the first heading is chatter. Other headings are passed over."""
@@ -55,7 +82,7 @@ class Outline:
         }
 
     def only(self, section: str) -> "Outline":
-        return Outline({section: self.headings[section]})
+        return replace(self, headings={section: self.headings[section]})
 
     def _section(self, line: str) -> str | None:
         """Models shorten a heading, number it, or set it in bold."""

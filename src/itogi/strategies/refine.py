@@ -18,6 +18,7 @@ from itogi.strategies.notes import Notes
 from itogi.strategies.splitting import SPLITS_FOR_BAD_REPLIES, Gap, should_split
 
 STRIKE = re.compile(r"^\W*(?:remove|удалить)\W*?[:\n]([^\n]*)$", re.IGNORECASE | re.MULTILINE)
+STRIKE_RULE = '("Remove: " | "Удалить: ") ("—" | [0-9]+ (", " [0-9]+)*)'
 NUMBERED = re.compile(r"^(\W*)\[\d+\] ", re.MULTILINE)
 # The most of the context that the draft may take in a prompt.
 DRAFT_SHARE = 0.2
@@ -79,6 +80,7 @@ class _Draft:
                 first.messages,
                 lambda reply: (first.read(reply), set()),
                 first.max_tokens,
+                grammar=first.grammar,
             )
 
         def read(reply: Reply) -> tuple[Notes, set[Line]]:
@@ -94,4 +96,5 @@ class _Draft:
         messages = brief.prompts.render(
             "refine", draft=outline.write(numbered), turns=chunk.turns, **brief.values
         )
-        return Question("refine", messages, read, brief.tier.map_tokens)
+        grammar = outline.grammar(chunk.words, last_line=STRIKE_RULE)
+        return Question("refine", messages, read, brief.tier.map_tokens, grammar=grammar)

@@ -9,7 +9,7 @@ from itogi.llm.messages import Question, object_schema
 from itogi.llm.verdicts import is_convincing, yes_or_no
 from itogi.minutes.reading.desk import Desk
 from itogi.minutes.reading.events import Event, event_of
-from itogi.minutes.reading.rewording import faithful, is_rough
+from itogi.minutes.reading.rewording import faithful, is_rough, pronouns
 from itogi.minutes.reconcile import STANDS
 from itogi.minutes.threads import Thread
 
@@ -89,8 +89,9 @@ def _hints(desk: Desk) -> Iterator[Thread]:
 def _sentences(desk: Desk, item: Item, is_doubted: bool) -> tuple[int, ...]:
     """The quotes; before them what "it" may mean; after them how the others took it."""
     quoted = desk.record.quoted(item.evidence)[:QUOTES_READ]
-    before = 2 if is_rough(desk.record.analysed(item.text), desk.language) else 1
-    earlier = _naming(desk, range(quoted[0] - 1, quoted[0] - 6, -1))[:before]
+    draft = desk.record.analysed(item.text)
+    is_vague = len(draft.stems) < 2 or (len(draft.stems) < 5 and pronouns(draft, desk.language))
+    earlier = _naming(desk, range(quoted[0] - 1, quoted[0] - 9, -1))[: 4 if is_vague else 1]
     later = range(quoted[0] + 1, min(quoted[0] + 3, len(desk.record.lines))) if is_doubted else ()
     return tuple(sorted({*quoted, *earlier, *later}))
 
@@ -124,9 +125,10 @@ async def _worded(desk: Desk, passage: Passage) -> Item:
     if item.status != "open" or is_plain:
         return item
     lines = desk.passage(passage.sentences)
+    vague = pronouns(desk.record.analysed(item.text), desk.language)
     question = Question(
         "word",
-        desk.prompts.render("word", lines=lines, kind=item.kind, draft=item.text),
+        desk.prompts.render("word", lines=lines, kind=item.kind, draft=item.text, vague=vague),
         lambda reply: _Wording.model_validate_json(reply.text).text,
         WORDING_TOKENS,
         WORDING_SCHEMA,

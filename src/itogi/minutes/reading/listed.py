@@ -1,14 +1,16 @@
 """Ground an event that a model listed: cut its quotes, and check its words, owner and deadline."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from itogi.domain.document import Item, Kind, Status
 from itogi.domain.source import Frozen
-from itogi.grounding.record import ABOUT, MOST_QUOTES, Text
+from itogi.grounding.record import MOST_QUOTES, Record, Text
 from itogi.grounding.support import drops_a_denial
+from itogi.language.polarity import negations
 from itogi.language.words import detect_language
 from itogi.llm.messages import object_schema
 from itogi.minutes.reading.desk import Desk
@@ -80,50 +82,36 @@ def grounded(listed: Listed, chunk: Chunk, desk: Desk) -> tuple[Event | None, bo
     if is_blank(wording):
         return None, False
     text = record.text(wording)
-    stating = _stating(listed, text, chunk, desk)
+    stating, cited = _locate(listed, text, chunk, desk)
     if not stating:
         return None, False
     proof, unproved = record.prove(record.claims(text), record.filled_out(stating, text))
-    said = [record.lines[number].sentence.words for number in proof]
-    is_sound = (
-        not unproved
-        and (detect_language(wording) == desk.language or text.stems <= record.talk.rarity.keys())
-        # A follow-up names the item that is being denied.
-        and (
-            status != "open"
-            or kind in ("task", "question")
-            or not drops_a_denial(text.line.sentence.words, said, desk.language)
-        )
-    )
-    evidence = record.quotes(proof, text)
+    item = Item(id="", kind=kind, status=status, text=wording, evidence=record.quotes(proof, text))
+    is_sound = not unproved and _keeps_the_sense(item, text, proof, record)
     if not is_sound:
         own = _in_their_own_words(kind, stating, desk)
-        wording, evidence = (
-            own.text,
-            tuple(dict.fromkeys([*own.evidence, *record.quotes(stating, text)])),
-        )
-    owner, deadline = None, None
+        item = item.model_copy(update={"text": own.text, "evidence": own.evidence})
+    owner = find_owner(listed.owner, cited, record) if kind == "task" else None
+    deadline = find_deadline(listed.due, cited, desk) if kind == "task" else None
     if kind == "task":
-        owner = find_owner(listed.owner, stating, record)
-        deadline = find_deadline(listed.due, stating, desk)
         is_sound &= bool(owner or is_blank(listed.owner)) and bool(deadline or is_blank(listed.due))
-        settling = [found[1] for found in (owner, deadline) if found]
-        evidence = tuple(dict.fromkeys([*evidence, *record.quotes(settling, text)]))
-    item = Item(
-        id="",
-        kind=kind,
-        status=status,
-        text=wording,
-        owner=owner[0] if owner else None,
-        due=deadline[0] if deadline else None,
-        evidence=evidence,
+    settling = [*stating, *(found[1] for found in (owner, deadline) if found)]
+    item = item.model_copy(
+        update={
+            "owner": owner[0] if owner else None,
+            "due": deadline[0] if deadline else None,
+            "evidence": tuple(dict.fromkeys([*item.evidence, *record.quotes(settling, text)])),
+        }
     )
-    is_follow_up = listed.type != kind
-    return Event(item, record.text(wording), tuple(sorted(stating)), is_follow_up), is_sound
+    event = Event(item, record.text(item.text), tuple(sorted(stating)), listed.type != kind)
+    return event, is_sound
 
 
-def _stating(listed: Listed, text: Text, chunk: Chunk, desk: Desk) -> list[int]:
-    """The best sentence of each turn cited. Models miscount lines, so failing that, we search."""
+def _locate(listed: Listed, text: Text, chunk: Chunk, desk: Desk) -> tuple[list[int], list[int]]:
+    """The best sentence of each turn cited, and all of their sentences, the best first.
+
+    Models miscount lines, so when the cited ones are about something else, we search the chunk.
+    """
     record, turns, fit = desk.record, [*chunk.lead_in, *chunk.turns], desk.record.fit(text)
     spots, kind = desk.ledger.scribe.spots, MEANINGS[listed.type][0]
     cited = [
@@ -131,16 +119,31 @@ def _stating(listed: Listed, text: Text, chunk: Chunk, desk: Desk) -> list[int]:
         for turn in turns
         if any(line in turn.segments for line in listed.lines)
     ]
-    best = [max(some, key=lambda one: fit[one] + 0.1 * spots[one][kind]) for some in cited if some]
-    best = sorted(set(best), key=lambda number: (-fit[number], number))[:MOST_QUOTES]
+    tops = {max(some, key=lambda one: fit[one] + 0.1 * spots[one][kind]) for some in cited if some}
+    best = sorted(tops, key=lambda number: (-fit[number], number))[:MOST_QUOTES]
     found = record.find(text, record.in_segments(range(turns[0].number, chunk.segments.stop)))
-    if not best:
-        return found
-    is_elsewhere = found and fit[best[0]] < ABOUT and fit[found[0]] > fit[best[0]] + 0.3
     # What ends or changes an item may not name it: «Я это уже сделал».
-    if listed.type != kind or (fit[best[0]] >= CITED_FIT and not is_elsewhere):
-        return best
-    return found
+    is_taken_on_trust = bool(best) and listed.type != kind
+    shares_words = any(text.stems & record.lines[number].stems for number in best)
+    is_paraphrase = bool(best) and fit[best[0]] >= max([CITED_FIT, *(fit[found[:1]] - 0.3)])
+    if is_taken_on_trust or is_paraphrase or (shares_words and fit[best[0]] >= CITED_FIT):
+        return best, list(dict.fromkeys([*best, *chain.from_iterable(cited)]))
+    return found, found
+
+
+def _keeps_the_sense(item: Item, text: Text, proof: Sequence[int], record: Record) -> bool:
+    language = record.talk.language
+    if detect_language(item.text) != language and not text.stems <= record.talk.rarity.keys():
+        return False
+    # A question, and anything that is being undone, rightly names what was denied.
+    if item.status != "open" or item.kind == "question":
+        return True
+    # A task mends what does not work, so only its own verb can be turned round.
+    words = text.line.sentence.words
+    if item.kind == "task" and not any(True for _ in negations(words, language)):
+        words = words[:1]
+    said = [record.lines[number].sentence.words for number in proof]
+    return not drops_a_denial(words, said, language)
 
 
 def _in_their_own_words(kind: Kind, sentences: Sequence[int], desk: Desk) -> Item:

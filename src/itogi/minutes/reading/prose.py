@@ -25,8 +25,14 @@ LONGEST_LINE = 2000
 
 async def read_as_prose(desk: Desk, strategy: ProseStrategy) -> tuple[list[Item], ProseStrategy]:
     """The items, and the strategy that ran."""
-    headings = {section: CAPTIONS[desk.language][section] for section in SECTIONS}
-    brief = Brief(desk.prompts, Outline(headings, lasting=("outcomes", "questions")), desk.tier)
+    captions = CAPTIONS[desk.language]
+    outline = Outline(
+        headings={section: captions[section] for section in SECTIONS},
+        lasting=("outcomes", "questions"),
+        selective=("points",),
+        labels={"outcomes": tuple(f"{captions[kind]}: " for kind in SECTIONS["outcomes"])},
+    )
+    brief = Brief(desk.prompts, outline, desk.tier)
     written = await write_prose(strategy, desk.gateway, brief, desk.source.segments)
     desk.losses += [("unread", gap) for gap in written.gaps]
     if written.unmerged:

@@ -15,7 +15,8 @@ from itogi.minutes.wording.tidy import capitalised, without, write
 LONG = 22
 # One word in so many may be the model's own. A small model's own words are where it goes wrong.
 WORDS_FOR_A_NEW_ONE = 6
-LEAST_KEPT = 0.4
+# So much of the draft's subject must stay, or so much in weight if the draft rambles.
+LEAST_KEPT, ENOUGH_KEPT = 0.6, 3.0
 
 
 def is_rough(line: Line, language: Language) -> bool:
@@ -26,8 +27,13 @@ def is_rough(line: Line, language: Language) -> bool:
         or len(words) > LONG
         or " — " in line.sentence.text
         or any(find_listed(words, "talk", language))
-        or any(word.form in listed("pronouns", language) - {"that", "one"} for word in words)
+        or bool(pronouns(line, language))
     )
+
+
+def pronouns(line: Line, language: Language) -> list[str]:
+    vague = listed("pronouns", language) - {"that", "one"}
+    return list(dict.fromkeys(word.text for word in line.sentence.words if word.form in vague))
 
 
 def faithful(item: Item, text: str, passage: Sequence[int], record: Record) -> Item | None:
@@ -46,7 +52,8 @@ def faithful(item: Item, text: str, passage: Sequence[int], record: Record) -> I
         len(new.stems) < min(len(subject), 2)
         or len(words) > max(len(old), LONG)
         or len(own) > len(new.stems) // WORDS_FOR_A_NEW_ONE
-        or record.weight(subject & new.stems) < LEAST_KEPT * record.weight(subject)
+        or record.weight(subject & new.stems)
+        < min(LEAST_KEPT * record.weight(subject), ENOUGH_KEPT)
         or _limits(words, language) != _limits(old, language)
         or _figures(new.line) != _figures(draft)
         or _days(new.line) != _days(draft)
