@@ -61,7 +61,7 @@ def test_lite_says_that_it_ran_and_how_to_step_up(encoder, cli, example, monkeyp
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("ITOGI_TIER", "auto")
     monkeypatch.setenv(
-        "ITOGI_TIERS", json.dumps(dict.fromkeys(["min", "medium", "max"], {"file": "absent"}))
+        "ITOGI_TIERS", json.dumps({key: {"file": "absent"} for key in ["min", "medium", "max"]})
     )
     (line,) = cli("minutes", example).stderr.splitlines()
     assert line.startswith("itogi: Tier lite.") and "itogi models pull min" in line

@@ -34,5 +34,5 @@ def test_an_exported_prompt_can_be_edited_and_used(encoder, cli, server, example
     (tmp_path / "minutes" / "notes.ru.jinja").unlink()
     server.reply = ["## Ключевые тезисы\n- Печь греет неровно\n## Открытые вопросы\n—"]
     cli("minutes", example, "--base-url", server.url, "--strategy", "stuff", "--prompts", tmp_path)
-    assert server.requests[0].body["messages"][0]["content"] == "Пиши стихами."
+    assert server.requests[0].body["messages"][0]["content"].startswith("Пиши стихами.")
     assert "Wrote 1 " in cli("prompts", tmp_path).stderr

@@ -178,6 +178,8 @@ def _by_distance(phrase: TimePhrase, today: date) -> date | None:
     if ahead := phrase.first("r"):
         return today + timedelta(ahead.value)
     if weekday := phrase.first("w"):
+        if weekday.name.endswith("ам"):  # «по четвергам» is no one day
+            return None
         gap = weekday.value - today.weekday()
         if "x" in shape:
             return today + timedelta(gap + 7)

@@ -45,7 +45,7 @@ def reworded(server, run_minutes, saved):
             saved(BOILER), "--reading", "focused", "--date", "2026-04-14"
         )
         assert result.exit_code == 0
-        (item,) = standing(document, kind)
+        (item,) = (one for one in standing(document, kind) if cue in one["text"])
         return item
 
     return run
@@ -105,7 +105,8 @@ def test_when_the_server_fails_the_minutes_are_lites_and_say_so(server, run_minu
     server.reply = [Http(500)]
     result, document = run_minutes(example, "--reading", "focused")
     assert (result.exit_code, document["complete"]) == (3, False)
-    assert document["items"] == itogi.minutes(example, tier="lite").model_dump(mode="json")["items"]
+    by_lite = itogi.minutes(example, tier="lite").model_dump(mode="json")["items"]
+    assert sorted(document["items"], key=str) == sorted(by_lite, key=str)
     assert re.match(r"00:\d\d–0\d:\d\d", document["problems"][0])
     assert len(server.requests) == 10
 

@@ -17,14 +17,18 @@ def fold(events: Sequence[Event], links: Mapping[Event, Event], record: Record) 
         histories[event] = histories[links[event]] if event in links else []
         histories[event].append(event)
     firsts = [event for event in events if event not in links]
-    return [item for first in firsts for item in _items(histories[first], record)]
+    return [item for first in firsts for item in _items(histories[first], links, record)]
 
 
-def _items(history: Sequence[Event], record: Record) -> Iterator[Item]:
+def _items(
+    history: Sequence[Event], links: Mapping[Event, Event], record: Record
+) -> Iterator[Item]:
     """One item; or several, where one decision or figure gave way to another."""
     stated, item = history[0], history[0].item
     for event in history[1:]:
         later = event.item
+        if later.status == "superseded" and history.index(links[event]) < history.index(stated):
+            continue  # what it reverses has already given way
         is_statement = item.kind in ("decision", "fact") and later.status == "open"
         if is_statement and (
             item.status != "open" or event.is_follow_up or not _repeats(event, stated, record)

@@ -89,7 +89,7 @@ def grounded(listed: Listed, chunk: Chunk, desk: Desk) -> tuple[Event | None, bo
     item = Item(id="", kind=kind, status=status, text=wording, evidence=record.quotes(proof, text))
     is_sound = not unproved and _keeps_the_sense(item, text, proof, record)
     if not is_sound:
-        own = _in_their_own_words(kind, stating, desk)
+        own = _in_their_own_words(kind, text, stating, desk)
         item = item.model_copy(update={"text": own.text, "evidence": own.evidence})
     owner = find_owner(listed.owner, cited, record) if kind == "task" else None
     deadline = find_deadline(listed.due, cited, desk) if kind == "task" else None
@@ -103,8 +103,9 @@ def grounded(listed: Listed, chunk: Chunk, desk: Desk) -> tuple[Event | None, bo
             "evidence": tuple(dict.fromkeys([*item.evidence, *record.quotes(settling, text)])),
         }
     )
-    event = Event(item, record.text(item.text), tuple(sorted(stating)), listed.type != kind)
-    return event, is_sound
+    # Even a wording that failed says best which task is meant; a figure must be the true one.
+    meant = text if kind == "task" else record.text(item.text)
+    return Event(item, meant, tuple(sorted(stating)), listed.type != kind), is_sound
 
 
 def _locate(listed: Listed, text: Text, chunk: Chunk, desk: Desk) -> tuple[list[int], list[int]]:
@@ -146,10 +147,17 @@ def _keeps_the_sense(item: Item, text: Text, proof: Sequence[int], record: Recor
     return not drops_a_denial(words, said, language)
 
 
-def _in_their_own_words(kind: Kind, sentences: Sequence[int], desk: Desk) -> Item:
+def _in_their_own_words(kind: Kind, text: Text, sentences: Sequence[int], desk: Desk) -> Item:
     ledger = desk.ledger
     spots = [ledger.scribe.spots[number] for number in sentences]
     if kind == "point":
         return ledger.scribe.point_at(spots[0])
-    known = (one for one in ledger.kept if one.kind == kind and spots[0] in one.presence)
-    return ledger.entry(next(known, None) or Thread(kind, dict.fromkeys(spots, 1.0)))
+    # One sentence of a recap may belong to several items.
+    known = (
+        item
+        for thread, item in ledger.kept.items()
+        if thread.kind == kind
+        and spots[0] in thread.presence
+        and text.stems & desk.record.analysed(item.text).stems
+    )
+    return next(known, None) or ledger.entry(Thread(kind, dict.fromkeys(spots, 1.0)))

@@ -76,7 +76,7 @@ def _pairs(event: Event, before: Sequence[Event], record: Record) -> Iterator[Pa
             if (
                 item.status == "superseded"
                 and earlier.sentences[0] == event.sentences[0]
-                and alike < SURE
+                and (alike < SURE or says_more(earlier, event, record))
             ):
                 continue  # the decision that does the reversing
         elif earlier.reader == event.reader:
