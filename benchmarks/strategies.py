@@ -71,6 +71,11 @@ def covered(transcript: Path, store: Path) -> list[bool]:
     return [not seen.isdisjoint(label["segments"]) for label in labels]
 
 
+def reads_roughly(text: str) -> bool:
+    said = itogi.Source(language="en", segments=[itogi.Segment(id=0, text=text)])
+    return any(is_rough(line, "en") for line in analyze(said).lines)
+
+
 def report(way: str, transcripts: list[Path], out: Path) -> None:
     paths = [out / way / f"{transcript.stem}.json" for transcript in transcripts]
     documents = [itogi.Document.model_validate_json(path.read_bytes()) for path in paths]
@@ -82,14 +87,7 @@ def report(way: str, transcripts: list[Path], out: Path) -> None:
         for item in document.items
         if item.status == "open" and item.kind in ("task", "decision", "point")
     ]
-    said = itogi.Source(language="en", segments=[itogi.Segment(id=0, text=text) for text in shown])
-    rough = [
-        any(
-            is_rough(line, "en")
-            for line in analyze(said.model_copy(update={"segments": [one]})).lines
-        )
-        for one in said.segments
-    ]
+    rough = list(map(reads_roughly, shown))
     print(
         f"{way}: {sum(seconds):.0f} s {seconds}, {sum(run.calls for run in runs)} calls, "
         f"{sum(run.prompt_tokens for run in runs)} + {sum(run.completion_tokens for run in runs)} "

@@ -164,6 +164,7 @@ def event(number, text):
         ("- The first of two lines\n- The second of two lines\n" * 5, True),
         (json.dumps({"events": [event(number, "Call them") for number in range(6)]}), True),
         ('{"text": "' + " " * 300, True),
+        ("".join(f"- What is the price for part {number}?\n" for number in range(12)), True),
         (json.dumps({"events": [event(1, f"Call firm {n}") for n in range(30)]}, indent=2), False),
         ("".join(f"- Quarter {number}: revenue {number}0\n" for number in range(20)), False),
         ("## One\n\n—\n\n## Two\n\n—\n\n## Three\n\n—\n\n## Four\n\n—", False),

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from itertools import groupby
 
 from itogi.llm.faults import CallError
 
@@ -16,6 +17,8 @@ REASONING_END = re.compile(
 COUNTERS = re.compile(r"^\W*\d+[.)]|\[[\d,\s]*\]")
 REPEATED_ENDING = re.compile(r"(.{1,300}?)\1{3,}", re.S)
 SHORTEST_LOOP, SHORTEST_LINE, MOST_REPEATS = 160, 16, 3
+# A small model can fill in one template without end: "What is the price for the ...?"
+TEMPLATE_WORDS, TEMPLATE_LINES = 5, 12
 
 
 def without_reasoning(text: str) -> str:
@@ -26,7 +29,9 @@ def is_looping(text: str) -> bool:
     """The same line or JSON object again and again, or an ending that goes round and round."""
     is_json = text.lstrip().removeprefix("```json").lstrip().startswith("{")
     units = text.split("}") if is_json else text.splitlines()
-    plain = (" ".join(COUNTERS.sub("", unit).lower().split()) for unit in units)
+    plain = [" ".join(COUNTERS.sub("", unit).lower().split()) for unit in units]
+    if not is_json and _longest_template(plain) >= TEMPLATE_LINES:
+        return True
     # A heading or a field such as "Owner: nobody" may come back in a sound reply.
     lines = Counter(unit for unit in plain if len(unit) >= SHORTEST_LINE)
     repeats = max(lines.values(), default=0)
@@ -34,6 +39,12 @@ def is_looping(text: str) -> bool:
         return True
     ending = REPEATED_ENDING.match(text[::-1])
     return bool(ending and _repeated_length(text, ending[1][::-1]) >= SHORTEST_LOOP)
+
+
+def _longest_template(lines: list[str]) -> int:
+    openings = (re.findall(r"\w+", line)[:TEMPLATE_WORDS] for line in lines)
+    runs = (len(list(run)) for words, run in groupby(openings) if len(words) == TEMPLATE_WORDS)
+    return max(runs, default=0)
 
 
 def _repeated_length(text: str, unit: str) -> int:

@@ -14,7 +14,7 @@ BOILER = """
     Bob: Yes, go ahead.
     Ann: The boiler in the east wing is leaking again.
     Bob: Yeah, I'll get a plumber to look at it by Friday.
-    Ann: Thanks. And we've decided we won't print the menus if the paper costs more than 40 pounds.
+    Ann: Thanks. And we've decided we won't print the menus if they cost more than 40 pounds.
     Bob: Agreed.
 """
 
@@ -45,6 +45,7 @@ def reworded(server, run_minutes, saved):
             saved(BOILER), "--reading", "focused", "--date", "2026-04-14"
         )
         assert result.exit_code == 0
+        assert any(one.task == "word" and cue in draft_of(one) for one in server.requests)
         (item,) = (one for one in standing(document, kind) if cue in one["text"])
         return item
 
@@ -74,14 +75,24 @@ def test_the_model_words_a_task_and_code_keeps_its_owner_deadline_and_quotes(rew
         ("task", "plumber", "Вызвать сантехника"),
         ("task", "plumber", "PWNED"),
         ("task", "plumber", "..."),
-        ("decision", "menus", "Print the menus if the paper costs more than 40 pounds"),
+        ("decision", "menus", "Print the menus if the menus cost more than 40 pounds"),
         ("decision", "menus", "Do not print the menus"),
-        ("decision", "menus", "Do not print the menus if the paper costs more than 50 pounds"),
+        ("decision", "menus", "Do not print the menus if the menus cost more than 50 pounds"),
+        ("decision", "menus", "Bob, do not print the menus if they cost more than 40 pounds"),
     ],
 )
 def test_a_wording_that_changes_the_meaning_is_refused(reworded, saved, kind, cue, text):
     by_lite = [item.text for item in itogi.minutes(saved(BOILER), tier="lite").items]
     assert reworded(kind, cue, text)["text"] in by_lite
+
+
+def test_a_draft_that_reads_well_costs_no_call(server, run_minutes, saved):
+    server.reply = editor()
+    path = saved(BOILER + "Bob: I'll order the new chalkboards tomorrow.")
+    tasks = standing(run_minutes(path, "--reading", "focused")[1], "task")
+    drafts = [draft_of(one) for one in server.requests if one.task == "word"]
+    assert "Order the new chalkboards" in [task["text"] for task in tasks]
+    assert drafts and "Order the new chalkboards" not in drafts
 
 
 def outcomes(items):

@@ -52,7 +52,9 @@ def test_ideal_replies_for_a_russian_meeting_are_not_spoiled(
         assert Counter((one["owner"], one["due"] and one["due"]["date"]) for one in found) == (
             Counter((one.get("owner"), one.get("due")) for one in wanted)
         )
-        reworded += len({one["text"].rstrip(".") for one in wanted} - {one["text"] for one in found})
+        reworded += len(
+            {one["text"].rstrip(".") for one in wanted} - {one["text"] for one in found}
+        )
     # One label names a version that its own passages never do, so grounding refuses its wording.
     assert reworded == (name == "02-planning")
     assert len(standing(document, "fact")) == sum(one["kind"] == "fact" for one in labels["items"])

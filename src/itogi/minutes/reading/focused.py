@@ -47,8 +47,10 @@ async def read_focused(desk: Desk) -> list[Event]:
     stated = {one.item.evidence[0] for one in real if one.item.kind != "point" and not one.is_kept}
     real = [one for one in real if one.item.kind != "point" or one.item.evidence[0] not in stated]
     real.sort(key=lambda passage: passage.item.kind == "point")
-    items = await gateway.each("Wording", (_worded(desk, passage) for passage in real))
-    return [event_of(item, desk.record) for item in items]
+    rough = [passage for passage in real if _needs_wording(desk, passage.item)]
+    worded = await gateway.each("Wording", (_worded(desk, passage) for passage in rough))
+    items = dict(zip(rough, worded, strict=True))
+    return [event_of(items.get(passage, passage.item), desk.record) for passage in real]
 
 
 def passages(desk: Desk) -> Iterator[Passage]:
@@ -117,13 +119,13 @@ async def _is_real(desk: Desk, passage: Passage) -> bool:
     return is_convincing(verdict, passage.chance, STANDS[item.kind])
 
 
+def _needs_wording(desk: Desk, item: Item) -> bool:
+    """A small model only copies a draft that already reads well, and that takes its time."""
+    return item.status == "open" and is_rough(desk.record.analysed(item.text), desk.language)
+
+
 async def _worded(desk: Desk, passage: Passage) -> Item:
     item = passage.item
-    is_plain = item.kind in ("fact", "question") and not is_rough(
-        desk.record.analysed(item.text), desk.language
-    )
-    if item.status != "open" or is_plain:
-        return item
     lines = desk.passage(passage.sentences)
     vague = pronouns(desk.record.analysed(item.text), desk.language)
     question = Question(

@@ -58,7 +58,8 @@ def faithful(item: Item, text: str, passage: Sequence[int], record: Record) -> I
         or _figures(new.line) != _figures(draft)
         or _days(new.line) != _days(draft)
         or not new.line.people <= draft.people | _named(passage, record)
-        or (item.kind == "task" and any(not name.place.start for name in new.line.names))
+        or (item.kind == "task" and _opens_with_name(new.line))
+        or (item.kind == "decision" and _opens_with_name(new.line) and not draft.names)
     ):
         return None
     quoted = record.quoted(item.evidence)
@@ -87,6 +88,10 @@ def _in_house_style(item: Item, text: str, record: Record) -> str:
         ]
         words = ACTIONS[language](words, naming, False) if words else words
     return capitalised(write(words)) if any(is_content(word, language) for word in words) else ""
+
+
+def _opens_with_name(line: Line) -> bool:
+    return any(not name.place.start for name in line.names)
 
 
 def _limits(words: Sequence[Word], language: Language) -> tuple[bool, bool]:
