@@ -2,6 +2,9 @@ import re
 from pathlib import Path
 
 import itogi
+from itogi.app.settings import Settings, load_settings
+from itogi.app.tiers import choose
+from itogi.llm.tier import Tier
 
 ROOT = Path(__file__).parent.parent
 
@@ -23,3 +26,17 @@ def test_the_python_example_runs(encoder, monkeypatch, capsys):
 def test_the_json_example_has_every_field_and_no_other():
     document = itogi.Document.model_validate_json(block("docs/minutes.md", "json"), extra="forbid")
     assert document.model_dump(exclude_unset=True) == document.model_dump()
+
+
+def test_the_config_example_loads(configure):
+    configure(block("docs/models.md", "toml"))
+    assert [one.name for one in choose(load_settings(), "auto", None, None).chain] == [
+        "office",
+        "min",
+    ]
+
+
+def test_every_setting_is_documented():
+    pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    names = {*Settings.model_fields, *Tier.model_fields} - {"name"}
+    assert not {name for name in names if not re.search(rf"(?i)[`\[](ITOGI_)?{name}\b", pages)}
