@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import itogi
 from itogi.cli import app
-from itogi.readers.files import MAX_BYTES
+from itogi.readers.files import MAX_MEGABYTES
 
 
 def run(*arguments):
@@ -20,6 +20,7 @@ def test_help_loads_no_model_library():
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"ctranslate2", "tokenizers", "numpy", "pymorphy3", "huggingface_hub"}
+    assert not loaded & {"docx", "pypdfium2", "PIL", "icalendar", "av"}
 
 
 def test_read_gives_the_segments_as_json(saved):
@@ -37,10 +38,12 @@ def test_read_gives_the_segments_as_json(saved):
         (lambda saved: saved("WEBVTT\n\n"), "is empty"),
         (lambda saved: saved(bytes(range(256)) * 8), "not a text file"),
         (lambda saved: saved(b"\0" * 64), "not a text file"),
-        (lambda saved: saved(b"%PDF-1.4\n1 0 obj\n<< >>\n"), "not a text file"),
         (lambda saved: saved("").with_name("absent.txt"), "No such file"),
         (lambda saved: saved("").parent, "is a folder"),
-        (lambda saved: saved(b"a" * (MAX_BYTES + 1)), "over the limit of 20 MB"),
+        (
+            lambda saved: saved(b"a" * (MAX_MEGABYTES["text"] * 2**20 + 1)),
+            "over the limit of 20 MB",
+        ),
     ],
 )
 def test_bad_input_gets_one_line_and_exit_2(saved, command, make, cause):

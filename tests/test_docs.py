@@ -40,3 +40,10 @@ def test_every_setting_is_documented():
     pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     names = {*Settings.model_fields, *Tier.model_fields} - {"name"}
     assert not {name for name in names if not re.search(rf"(?i)[`\[](ITOGI_)?{name}\b", pages)}
+
+
+def test_the_team_and_template_examples_work(encoder, saved):
+    meeting = saved("isokolova: Я обновлю кубер к пятнице.\nПавел: Хорошо.")
+    document = itogi.minutes(meeting, team=saved(block("docs/input.md", "toml"), "team.toml"))
+    text = itogi.render(document, template=saved(block("docs/output.md", "jinja"), "ours.j2"))
+    assert "1. Обновить Kubernetes — Ирина Соколова, к пятнице\n" in text

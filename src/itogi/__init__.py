@@ -3,11 +3,20 @@
 # The subpackage `itogi.minutes` shares the function's name. It is loaded first, so that the
 # function is what the name stays bound to.
 from itogi.minutes import __name__ as _  # noqa: F401  # isort: skip
+from itogi.app.outputs import render, save
 from itogi.app.use_cases import minutes, read
-from itogi.domain.document import Document, Due, Evidence, Fallback, Item, Participant, Run
+from itogi.domain.document import (
+    Document,
+    Due,
+    Evidence,
+    Fallback,
+    Item,
+    Participant,
+    Run,
+    Timeline,
+)
 from itogi.domain.errors import InputError, ItogiError, ModelError, OutputError
-from itogi.domain.source import Segment, Source
-from itogi.writers.formats import render, save
+from itogi.domain.source import Segment, Source, Term
 
 __all__ = [
     "Document",
@@ -23,6 +32,8 @@ __all__ = [
     "Run",
     "Segment",
     "Source",
+    "Term",
+    "Timeline",
     "minutes",
     "read",
     "render",

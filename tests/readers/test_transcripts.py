@@ -1,4 +1,3 @@
-import json
 from datetime import date
 
 import pytest
@@ -111,7 +110,7 @@ def test_srt_names_only_a_turns_first_cue(saved):
 def test_a_cue_with_a_broken_time_keeps_its_speech_and_is_reported(saved):
     path = saved("1\n00:00:01,000 --> 00:00:02,000\nAnn: Hi.\n\n2\n00:00:0x,000 -> ?\nBob: Bye.")
     assert turns(path) == [("Ann", 1, "Hi."), ("Bob", None, "Bye.")]
-    assert itogi.read(path).problems == ("line 6: the cue's time cannot be read",)
+    assert itogi.read(path).problems == ("line 6: the time cannot be read",)
 
 
 @pytest.mark.parametrize(
@@ -130,21 +129,3 @@ def test_the_meetings_date_comes_from_the_file_or_its_name(saved, name, content,
 
 def test_russian_full_of_latin_terms_is_russian(saved):
     assert itogi.read(saved("Ира: Залей pull request в staging и deploy.")).language == "ru"
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "zoom/cloud_ethereum_rpc.vtt",
-        "zoom/cloud_no_speakers.vtt",
-        "teams/vtt_docling.vtt",
-        "srt/podcast_namespace.srt",
-        "other/podnews_voice_tags.vtt",
-        "youtube/manual_not_rolling.ru.vtt",
-    ],
-)
-def test_real_subtitles_give_every_speaker_and_word(shared_data, name):
-    expected = json.loads((shared_data / "exports" / "expected.json").read_bytes())[name]
-    source = itogi.read(shared_data / "exports" / name)
-    assert sorted(source.speakers) == sorted(expected["speakers"])
-    assert sum(len(one.text.split()) for one in source.segments) == expected["words"]

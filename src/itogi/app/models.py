@@ -53,6 +53,11 @@ class Models:
         engine = Engine(self.settings, self.choice.chain, self.cache, self.progress)
         return self._held.enter_context(engine)
 
+    def of_tier(self, tier: str) -> "Models":
+        """Another tier, held for as long as this one. `endpoint` is the one that was selected."""
+        pointing = (self.base_url, self.model) if tier == "endpoint" else (None, None)
+        return self._held.enter_context(Models(tier, *pointing, self.prompts, self.cache))
+
     def prompt_folders(self, feature: str) -> list[Path]:
         """The user's: a folder for each feature, or the files side by side."""
         folder = Path(self.prompts) if self.prompts else self.settings.prompts

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import AfterValidator, Field, ValidationError
@@ -22,7 +22,7 @@ TierFields = dict[str, Any]
 
 
 class Settings(BaseSettings):
-    """docs/models.md explains each. `defaults` go under every tier, and `tiers` over them."""
+    """The docs explain each. `defaults` go under every tier, and `tiers` over them."""
 
     model_config = SettingsConfigDict(
         env_prefix="ITOGI_",
@@ -37,6 +37,10 @@ class Settings(BaseSettings):
     encoder: Place | None = None
     tier: str = "auto"
     prompts: Place | None = None
+    team: Place | None = None
+    vision: str | None = None
+    speech_model: str = "large-v3-turbo"
+    speech_device: Literal["auto", "cpu", "cuda"] = "auto"
     # llama.cpp's default port is moving from the first to the second.
     ports: tuple[Annotated[int, Field(gt=0, lt=65536)], ...] = (8080, 9931)
     keep_calls: bool = True

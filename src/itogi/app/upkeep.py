@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
 from itogi.app.settings import Settings, load_settings
@@ -19,8 +20,9 @@ from itogi.llm.server import Server
 from itogi.llm.tier import Tier, shown
 from itogi.store.calls import StoredCalls
 from itogi.store.database import open_database
+from itogi.store.transcripts import StoredTranscripts
 
-FEATURES_WITH_PROMPTS = ("minutes",)
+FEATURES_WITH_PROMPTS = ("minutes", "readers")
 CHECK_TIMEOUT = 10
 
 
@@ -97,6 +99,12 @@ def serve_tier(name: str, port: int | None, on_ready: Callable[[str], None]) -> 
 def stored_calls() -> Iterator[StoredCalls]:
     with open_database(load_settings().home) as engine:
         yield StoredCalls(engine)
+
+
+def purge_store(older_than: timedelta | None) -> tuple[int, int]:
+    """How many calls, and how many transcripts, were deleted."""
+    with stored_calls() as calls:
+        return calls.purge(older_than), StoredTranscripts(load_settings().home).purge(older_than)
 
 
 def export_prompts(folder: Path) -> Iterator[Path]:

@@ -1,28 +1,40 @@
 """What the command line and the Python API both call. Heavy imports wait until they are needed."""
 
 import datetime
+import logging
 import os
 import time
+from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 from typing import Literal, get_args
 
+from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.domain.document import Document
-from itogi.domain.errors import InputError
+from itogi.domain.errors import InputError, require
 from itogi.domain.source import Language, Source
 from itogi.llm.tier import Reading
 
 Strategy = Literal["ledger", "stuff", "map-reduce", "refine"]
 
+log = logging.getLogger(__name__)
 
-def read(path: str | os.PathLike[str], *, language: Language | None = None) -> Source:
-    """A transcript's segments. Raises `InputError` if the file cannot be read."""
-    from itogi.readers.transcript import read_transcript
 
-    if language is not None:
-        _require("language", language, get_args(Language))
-    return read_transcript(Path(path), language)
+def read(
+    path: str | os.PathLike[str],
+    *,
+    language: Language | None = None,
+    speakers: Mapping[str, str] | None = None,
+    team: str | os.PathLike[str] | None = None,
+    vision: str | None = None,
+    cache: bool = True,
+) -> Source:
+    """The segments of a transcript, document or recording. Raises `InputError` if it is unreadable.
+
+    `speakers` gives names for labels, `team` is a team file, and `vision` a tier that reads scans.
+    """
+    with Models(cache=cache) as models:
+        return Inputs(models, language, speakers or {}, team, vision).read(path)
 
 
 def minutes(
@@ -37,6 +49,9 @@ def minutes(
     model: str | None = None,
     prompts: str | os.PathLike[str] | None = None,
     cache: bool = True,
+    speakers: Mapping[str, str] | None = None,
+    team: str | os.PathLike[str] | None = None,
+    vision: str | None = None,
 ) -> Document:
     """The minutes of a transcript. The arguments are the command's options.
 
@@ -47,13 +62,14 @@ def minutes(
     with Models(tier, base_url, model, prompts, cache) as models:
         check_request(models, strategy, reading)
         day = as_date(date)
-        return minutes_of(read(path, language=language), models, day, strategy, reading)
+        source = Inputs(models, language, speakers or {}, team, vision).read(path)
+        return minutes_of(source, models, day, strategy, reading)
 
 
 def check_request(models: Models, strategy: Strategy, reading: Reading | None) -> None:
-    _require("strategy", strategy, get_args(Strategy))
+    require("strategy", strategy, get_args(Strategy))
     if reading is not None:
-        _require("reading", reading, get_args(Reading))
+        require("reading", reading, get_args(Reading))
         if strategy != "ledger":
             raise InputError("Only the ledger reads focused or in full", "Drop --reading")
     if not models.choice.chain and (strategy != "ledger" or reading):
@@ -74,10 +90,13 @@ def minutes_of(
 ) -> Document:
     started = time.perf_counter()
     from itogi.app.wiring import load_encoder
-    from itogi.minutes.pipeline import lite_ledger, write_minutes
+    from itogi.language.talk import analyze
+    from itogi.minutes.pipeline import as_minutes, lite_ledger, write_minutes
 
-    source = source.model_copy(update={"date": date or source.date})
-    if models.choice.chain:
+    source = _for_the_record(source.model_copy(update={"date": date or source.date}))
+    if not any(segment.text.strip() for segment in source.segments):
+        document = as_minutes(source, analyze(source), [])
+    elif models.choice.chain:
         from itogi.minutes.reading.pipeline import write_with_model
 
         encoder, prompts = load_encoder(), models.prompt_folders("minutes")
@@ -91,9 +110,15 @@ def minutes_of(
     return document.model_copy(update={"run": run})
 
 
-def _require(name: str, value: str, allowed: tuple[str, ...]) -> None:
-    if value not in allowed:
-        raise InputError(f"There is no {name} {value!r}", f"Use {' or '.join(allowed)}")
+def _for_the_record(source: Source) -> Source:
+    from itogi.language.off_record import on_the_record
+    from itogi.writers.captions import place
+
+    source, passages = on_the_record(source)
+    for ends in passages:
+        where = "–".join(dict.fromkeys(place(one.id, one, "en") for one in ends))
+        log.warning("A passage declared off the record was left out (%s)", where)
+    return source
 
 
 def as_date(value: datetime.date | str | None) -> datetime.date | None:

@@ -32,9 +32,9 @@ def purge(
         int | None, typer.Option(metavar="DAYS", min=0, max=36500, help="Keep newer calls.")
     ] = None,
 ) -> None:
-    """Delete the stored calls, and with them the text that they hold."""
-    from itogi.app.upkeep import stored_calls
+    """Delete the stored calls and transcripts of recordings, and so the text that they hold."""
+    from itogi.app.upkeep import purge_store
 
-    with errors_as_exits(), stored_calls() as calls:
-        count = calls.purge(timedelta(days=older_than) if older_than else None)
-    print(f"Deleted {count} calls")
+    with errors_as_exits():
+        calls, transcripts = purge_store(timedelta(days=older_than) if older_than else None)
+    print(f"Deleted {calls} calls" + f" and {transcripts} transcripts" * bool(transcripts))

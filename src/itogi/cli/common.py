@@ -4,18 +4,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from itogi.domain.errors import InputError, ItogiError
-from itogi.domain.source import Language
 
 NO_RESULT, BAD_INPUT, INCOMPLETE = 1, 2, 3
-
-LanguageOption = Annotated[
-    Language | None, typer.Option(help="The language spoken.", show_default="detected")
-]
 
 
 def warn(message: object) -> None:
@@ -31,8 +25,8 @@ def errors_as_exits() -> Iterator[None]:
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else NO_RESULT) from error
 
 
-def protect_inputs(target: Path, inputs: Sequence[Path]) -> None:
-    if any(target.resolve() == path.resolve() for path in inputs):
+def protect_inputs(target: Path, inputs: Sequence[Path | None]) -> None:
+    if any(target.resolve() == path.resolve() for path in inputs if path):
         raise InputError(f"{target} is an input and would be overwritten", "Choose another -o")
 
 

@@ -1,22 +1,33 @@
 """`itogi minutes`."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from itogi.app import use_cases
+from itogi.app.inputs import Inputs
 from itogi.app.models import Models
+from itogi.app.outputs import output_for
 from itogi.app.use_cases import Strategy
 from itogi.cli.common import (
     BAD_INPUT,
     INCOMPLETE,
-    LanguageOption,
     errors_as_exits,
     protect_inputs,
     warn,
+)
+from itogi.cli.input_options import (
+    WHAT_IS_READ,
+    LanguageOption,
+    SpeakerOption,
+    TeamOption,
+    VisionOption,
+    renamings,
 )
 from itogi.cli.model_options import (
     PANEL,
@@ -30,13 +41,14 @@ from itogi.cli.model_options import (
 )
 from itogi.domain.errors import InputError
 from itogi.llm.tier import Reading
-from itogi.writers.formats import Format, format_of, render, save
+from itogi.writers.files import write_atomically
+from itogi.writers.formats import Format, Output, format_of
 
 
 def minutes(
     files: Annotated[
         list[Path],
-        typer.Argument(help="Transcripts: native, 'Name: text', WebVTT or SRT.", readable=False),
+        typer.Argument(help=f"Each is {WHAT_IS_READ}.", readable=False),
     ],
     date: Annotated[
         str | None,
@@ -57,6 +69,15 @@ def minutes(
     header: Annotated[
         bool, typer.Option("--header", help="Add the title, date and participants.")
     ] = False,
+    with_transcript: Annotated[
+        bool, typer.Option("--with-transcript", help="Put the whole transcript into the HTML.")
+    ] = False,
+    template: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own layout, in Jinja.")
+    ] = None,
+    speaker: SpeakerOption = None,
+    team: TeamOption = None,
+    vision: VisionOption = None,
     tier: TierOption = "auto",
     base_url: BaseUrlOption = None,
     model: ModelOption = None,
@@ -76,25 +97,37 @@ def minutes(
 ) -> None:
     """Write minutes: key points, decisions, tasks, open questions and figures."""
     is_batch = len(files) > 1
-    format = format or format_of(None if is_batch else output)
     unread, is_partial = 0, False
     models = Models(tier, base_url, model, prompts, not no_cache, show_progress)
     with errors_as_exits(), models:
         use_cases.check_request(models, strategy, reading)
         day = use_cases.as_date(date)
-        for file, target in zip(files, _targets(files, output, format), strict=True):
+        inputs = Inputs(models, language, renamings(speaker), team, vision)
+        inputs.check()
+        writer = output_for(format or format_of(None if is_batch else output), header, template)
+        if with_transcript:
+            writer.check_takes_transcript()
+        if output is None:
+            _check_printable(writer, is_batch)
+            # Printed one after another, minutes need their titles to be told apart.
+            writer = replace(writer, header=header or is_batch)
+        targets = _targets(files, output, writer.extension)
+        for path in filter(None, targets):
+            protect_inputs(path, [*files, team, template])
+        for file, target in zip(files, targets, strict=True):
             try:
-                source = use_cases.read(file, language=language)
+                source = inputs.read(file)
             except InputError as error:
                 warn(error)
                 unread += 1
                 continue
             document = use_cases.minutes_of(source, models, day, strategy, reading)
+            written = writer.write(document, source if with_transcript else None)
             if target:
-                save(document, target, format, header=header)
+                write_atomically(target, written)
             else:
-                # Printed one after another, minutes need their titles to be told apart.
-                print(render(document, format, header=header or is_batch), end="\n" * is_batch)
+                data = written.encode() if isinstance(written, str) else written
+                typer.echo(data, nl=is_batch)  # as bytes, so that line endings stay as written
             warn(what_ran(document.run, models.choice.hint))
             for problem in document.problems:
                 warn(f"{file}: {problem}")
@@ -103,7 +136,14 @@ def minutes(
         raise typer.Exit(BAD_INPUT if unread == len(files) else INCOMPLETE)
 
 
-def _targets(files: Sequence[Path], output: Path | None, format: Format) -> Sequence[Path | None]:
+def _check_printable(writer: Output, is_batch: bool) -> None:
+    if is_batch and writer.extension not in ("md", "json", "txt"):
+        raise InputError(f"Several {writer.extension} files cannot be printed", "Give -o a folder")
+    if writer.extension == "docx" and sys.stdout.isatty():
+        raise InputError("DOCX cannot be shown in a terminal", "Give -o a file")
+
+
+def _targets(files: Sequence[Path], output: Path | None, extension: str) -> Sequence[Path | None]:
     if output is None:
         return [None] * len(files)
     if len(files) == 1 and not output.is_dir():
@@ -111,12 +151,15 @@ def _targets(files: Sequence[Path], output: Path | None, format: Format) -> Sequ
     elif output.is_file():
         raise InputError(f"{output} is a file", "With several inputs, give -o a folder")
     else:
-        targets = [output / f"{file.stem}.{format}" for file in files]
+        targets = [output / f"{_stem(file)}.{extension}" for file in files]
     target, count = Counter(targets).most_common(1)[0]
     if count > 1:
         raise InputError(
             f"{count} inputs would be written to {target}", "Rename them or run them apart"
         )
-    for target in targets:
-        protect_inputs(target, files)
     return targets
+
+
+def _stem(file: Path) -> str:
+    """A folder's name has no extension, whatever dots Zoom puts in it."""
+    return "minutes" if str(file) == "-" else file.absolute().name if file.is_dir() else file.stem

@@ -1,6 +1,8 @@
 """`itogi models`, `itogi doctor` and `itogi prompts`."""
 
+import shutil
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,6 +71,13 @@ def doctor() -> None:
                 *(
                     (f"Server :{port}", ", ".join(found) or "none")
                     for port, found in servers.items()
+                ),
+                ("Scans", shutil.which("tesseract") or "tesseract is not installed"),
+                (
+                    "Speech",
+                    f"Whisper {settings.speech_model}"
+                    if find_spec("faster_whisper")
+                    else "the extra `speech` is not installed",
                 ),
                 ("Config", f"{config_file()}{'' if config_file().is_file() else ' (absent)'}"),
                 ("Store", settings.home),

@@ -5,28 +5,43 @@ from typing import Annotated, Literal
 
 import typer
 
-from itogi.app import use_cases
-from itogi.cli.common import INCOMPLETE, LanguageOption, errors_as_exits, protect_inputs, warn
-from itogi.writers.formats import write_atomically
+from itogi.app.inputs import Inputs
+from itogi.app.models import Models
+from itogi.cli.common import INCOMPLETE, errors_as_exits, protect_inputs, warn
+from itogi.cli.input_options import (
+    WHAT_IS_READ,
+    LanguageOption,
+    SpeakerOption,
+    TeamOption,
+    VisionOption,
+    renamings,
+)
+from itogi.cli.model_options import NoCacheOption, show_progress
+from itogi.writers.files import write_atomically
 from itogi.writers.transcript import write_transcript
 
 
 def read(
-    file: Annotated[Path, typer.Argument(help="A transcript.", readable=False)],
+    file: Annotated[Path, typer.Argument(help=f"What to read: {WHAT_IS_READ}.", readable=False)],
     format: Annotated[Literal["text", "json"], typer.Option(help="What to write.")] = "text",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
     language: LanguageOption = None,
+    speaker: SpeakerOption = None,
+    team: TeamOption = None,
+    vision: VisionOption = None,
+    no_cache: NoCacheOption = False,
 ) -> None:
-    """Show how a transcript is read: its speakers, times and text."""
-    with errors_as_exits():
-        source = use_cases.read(file, language=language)
+    """Show how a file is read: its speakers, times or pages, and text."""
+    with errors_as_exits(), Models(cache=not no_cache, progress=show_progress) as models:
+        if output:
+            protect_inputs(output, [file, team])
+        source = Inputs(models, language, renamings(speaker), team, vision).read(file)
         text = (
             source.model_dump_json(indent=2) + "\n"
             if format == "json"
             else write_transcript(source)
         )
         if output:
-            protect_inputs(output, [file])
             write_atomically(output, text)
         else:
             print(text, end="")

@@ -3,13 +3,13 @@
 import datetime
 from typing import Literal
 
-from itogi.domain.source import Frozen, Language
+from itogi.domain.source import Frozen, Language, Located, Term
 
 Kind = Literal["point", "decision", "task", "question", "fact"]
 Status = Literal["open", "answered", "done", "cancelled", "superseded"]
 
 
-class Evidence(Frozen):
+class Evidence(Located):
     """`quote` is an exact substring of the segment."""
 
     segment: int
@@ -79,6 +79,14 @@ class Participant(Frozen):
     is_guest: bool = False
 
 
+class Timeline(Frozen):
+    """Who spoke when: each speaker's stretches, as (from, to) in `unit`s."""
+
+    unit: Literal["seconds", "segments"]
+    length: float
+    speakers: dict[str, tuple[tuple[float, float], ...]]
+
+
 class Document(Frozen):
     format_version: Literal[1] = 1
     language: Language
@@ -90,3 +98,5 @@ class Document(Frozen):
     introductions: tuple[Participant, ...] = ()
     run: Run = Run()
     items: tuple[Item, ...] = ()
+    glossary: tuple[Term, ...] = ()
+    timeline: Timeline | None = None

@@ -23,3 +23,13 @@ class ModelError(ItogiError):
 
 class OutputError(ItogiError):
     """The result cannot be written."""
+
+
+def require(name: str, value: str, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise InputError(f"There is no {name} {value!r}", f"Use {' or '.join(allowed)}")
+
+
+def first_words(error: BaseException) -> str:
+    """A library's error as one short clause."""
+    return str(error).strip().partition("\n")[0].partition(". ")[0][:160] or type(error).__name__

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from itogi.domain.errors import ModelError
+from itogi.domain.errors import ModelError, first_words
 
 NAME = "paraphrase-multilingual-MiniLM-L12-v2"
 REPOSITORY = f"sentence-transformers/{NAME}"
@@ -50,8 +50,9 @@ def _download(folder: Path) -> Path:
         for name in FILES:
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder)
     except Exception as error:  # The hub client's transports share no base class.
-        reason = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
-        raise ModelError(f"Cannot download the encoder ({reason})", SUPPLY_A_FOLDER) from error
+        raise ModelError(
+            f"Cannot download the encoder ({first_words(error)})", SUPPLY_A_FOLDER
+        ) from error
     return folder
 
 

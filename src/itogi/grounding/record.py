@@ -43,7 +43,7 @@ class Record:
     def __init__(self, talk: Talk, vectors: Sequence[Floats], encoder: Encoder) -> None:
         self.talk = talk
         self.lines = talk.lines
-        self.people = People(talk.speakers, talk.language)
+        self.people = People(talk.speakers, talk.language, talk.team)
         self._vectors = np.array(vectors)
         self._encoder = encoder
         self._texts: dict[str, Text] = {}

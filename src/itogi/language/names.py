@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from itogi.domain.source import Language
+from itogi.domain.source import Language, Team
 from itogi.language.lexicon import listed, table
 from itogi.language.words import CYRILLIC, Word, fold, parses
 
@@ -25,6 +25,7 @@ DECLENSIONS = (
     ("", "а у ом ем е ым"),
 )
 FLEETING_VOWELS = {"павел": "павл", "лев": "льв"}
+NO_TEAM = Team()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,8 @@ def _familiar(language: Language) -> dict[str, list[str]]:
     return {name: forms.split() for name, forms in (line.split(":") for line in lines)}
 
 
-def _cases(name: str) -> set[str]:
+def cases(name: str) -> set[str]:
+    """The forms that a folded name takes in a sentence."""
     if not CYRILLIC.match(name):
         return {name, f"{name}'s", f"{name}'ll"}
     ending, endings = next(rule for rule in DECLENSIONS if name.endswith(rule[0]))
@@ -59,29 +61,54 @@ def _variants(part: str) -> set[str]:
     return {slurred, *full, *(form for name in {part, *full} for form in familiar.get(name, ()))}
 
 
+def name_parts(name: str) -> list[str]:
+    """Folded, and without what a meeting tool adds: «(голос 1)», "| Acme"."""
+    return re.findall(r"[^\W\d_][\w'-]+", fold(re.sub(r"\([^()]*\)|\|.*", "", name)))
+
+
 class People:
     """The participants, and the forms in which the talk may name them."""
 
-    def __init__(self, participants: Sequence[str], language: Language) -> None:
+    def __init__(
+        self, participants: Sequence[str], language: Language, team: Team = NO_TEAM
+    ) -> None:
         self._language: Language = language
         self._participants = participants
         self._own: dict[str, set[str]] = defaultdict(set)
         self._familiar: dict[str, set[str]] = defaultdict(set)
         self._lower_case = {name for name in participants if name.islower()}
+        self._nicknames: set[str] = set()
         for name in participants:
-            for part in re.findall(r"[^\W\d_][\w'-]+", fold(re.sub(r"\(.*?\)|\|.*", "", name))):
-                for form in _cases(part):
+            for part in name_parts(name):
+                for form in cases(part):
                     self._own[form].add(name)
-                for form in set().union(*map(_cases, _variants(part))):
+                for form in set().union(*map(cases, _variants(part))):
                     self._familiar[form].add(name)
+        for person in (one for one in team.people if one.name in participants):
+            for form in set().union(*map(cases, name_parts(" ".join(person.nicknames)))):
+                self._own[form].add(person.name)
+                self._nicknames.add(form)
+        terms = " ".join(word for one in team.glossary for word in (one.term, *one.said))
+        self._terms = set[str]().union(*map(cases, name_parts(terms)))
+        away = tuple(one for one in team.people if one.name not in participants)
+        names = [one.name for one in away]
+        self._away = People(names, language, Team(people=away)) if away else None
 
     def find(self, words: Sequence[Word]) -> Iterator[Mention]:
         at = 0
         while at < len(words):
-            mention = self._participant(words, at) or self._absent(words, at)
+            mention = self._known(words, at) or self._absent(words, at)
             if mention:
                 yield mention
             at = mention.place.stop if mention else at + 1
+
+    def _known(self, words: Sequence[Word], at: int) -> Mention | None:
+        """A participant, unless the name fits a team member who is away better."""
+        here = self._participant(words, at)
+        away = self._away._participant(words, at) if self._away else None
+        if away and len(away.people) == 1 and len(away.place) > len(here.place if here else ()):
+            return Mention(away.place, away.people, is_absent=True)
+        return here
 
     def _meant(self, word: Word) -> set[str]:
         return self._own.get(word.form) or self._familiar.get(word.form) or set()
@@ -95,7 +122,8 @@ class People:
             people, stop = people & self._meant(words[stop]), stop + 1
         if stop < len(words) and "Patr" in words[stop].tags and _has_patronymics(people):
             return None  # a namesake with another patronymic
-        is_plain_name = word.form in self._own and word.form in listed("jobs", self._language)
+        is_job = word.form in self._own and word.form in listed("jobs", self._language)
+        is_plain_name = is_job or word.form in self._nicknames
         if word.text.islower() and stop - start == 1 and not word.tags & NAME_PARTS:
             people = people if is_plain_name else people & self._lower_case
         ordered = tuple(name for name in self._participants if name in people)
@@ -123,6 +151,8 @@ class People:
     def _is_name(self, words: Sequence[Word], at: int) -> bool:
         word = words[at]
         if not word.text[0].isupper() or word.text.isupper() or self._is_common(word):
+            return False
+        if word.form in self._terms:
             return False
         if CYRILLIC.match(word.text):
             readings = parses(word.text.lower())

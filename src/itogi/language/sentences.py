@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import razdel
 
 from itogi.domain.document import Evidence
-from itogi.domain.source import Language, Segment
+from itogi.domain.source import GAP, Language, Segment
 from itogi.language.words import Word, split_words
 
 # Unpunctuated speech is cut here, so that no sentence outgrows the encoder.
@@ -66,11 +66,19 @@ class Sentence:
 def quote(piece: Piece) -> Evidence:
     segment = piece.segment
     if len(piece.text) < SHORTEST_QUOTE:  # a bare «Да.» cannot be found again; add its neighbours
-        start = segment.text.rfind(" ", 0, max(piece.start - QUOTE_MARGIN, 0)) + 1
-        end = segment.text.find(" ", piece.end + QUOTE_MARGIN)
-        piece = Piece(segment, start, end if end > 0 else len(segment.text))
+        text = f"{segment.text}{GAP}"
+        first, last = text.rfind(GAP, 0, piece.start) + 1, text.index(GAP, piece.end)
+        start = text.rfind(" ", first, max(piece.start - QUOTE_MARGIN, 0)) + 1
+        end = text.find(" ", piece.end + QUOTE_MARGIN, last)
+        piece = Piece(segment, start or first, end if end > 0 else last)
     return Evidence(
-        segment=segment.id, speaker=segment.speaker, start=segment.start, quote=piece.text
+        segment=segment.id,
+        speaker=segment.speaker,
+        start=segment.start,
+        quote=piece.text,
+        source=segment.source,
+        page=segment.page,
+        heading=segment.heading,
     )
 
 
@@ -98,7 +106,8 @@ def _pieces(segment: Segment, language: Language) -> Iterator[Piece]:
         starts = [sentence.start for sentence in razdel.sentenize(text)]
     else:
         starts = [0, *(found.end() for found in ENGLISH_BREAK.finditer(text))]
-    starts = sorted({*starts, *(found.end(1) for found in SECOND_DOER.finditer(text))})
+    starts += (found.end(1) for found in SECOND_DOER.finditer(text))
+    starts = sorted({*starts, *(found.end() for found in re.finditer(GAP, text))})
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         while start < end:
             cut = end if end - start <= MAX_CHARACTERS else _cut(text, start)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from itogi.domain.source import Language, Source
+from itogi.domain.source import Language, Source, Team
 from itogi.language.dates import TimePhrase, find_times
 from itogi.language.names import Mention, People
 from itogi.language.numerals import Number, find_numbers
@@ -52,6 +52,7 @@ class Talk:
     rarity: dict[str, float]
     first_said: dict[str, int]
     first_asked: dict[str, int]
+    team: Team
 
     def weigh(self, stems: frozenset[str]) -> float:
         return math.fsum(self.rarity.get(stem, 0.0) for stem in stems)
@@ -80,7 +81,7 @@ def line_of(sentence: Sentence, people: People, language: Language) -> Line:
 
 def analyze(source: Source) -> Talk:
     language = source.language
-    people = People(source.speakers, language)
+    people = People(source.speakers, language, source.team)
     sentences = split_sentences(source.segments, language)
     lines = [line_of(sentence, people, language) for sentence in sentences]
     counts = Counter(stem for line in lines for stem in line.stems)
@@ -89,4 +90,6 @@ def analyze(source: Source) -> Talk:
     rarity = {stem: math.log(size / count) / math.log(size) for stem, count in counts.items()}
     backwards = [(stem, at) for at in reversed(range(len(lines))) for stem in lines[at].stems]
     asked = {stem: at for stem, at in backwards if lines[at].sentence.text.endswith("?")}
-    return Talk(language, source.speakers, tuple(lines), rarity, dict(backwards), asked)
+    return Talk(
+        language, source.speakers, tuple(lines), rarity, dict(backwards), asked, source.team
+    )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from itogi.domain.errors import InputError, ModelError
+from itogi.domain.errors import InputError, ModelError, first_words
 from itogi.llm.tier import Tier
 
 
@@ -21,9 +21,8 @@ def pull(tier: Tier, models: Path) -> Path:
     try:
         hf_hub_download(tier.repository, tier.file, local_dir=models)
     except Exception as error:  # The hub client's transports share no base class.
-        reason = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
         raise ModelError(
-            f"Cannot download {tier.file} ({reason})",
+            f"Cannot download {tier.file} ({first_words(error)})",
             f"Fetch it from https://huggingface.co/{tier.repository} and put it in {models}",
         ) from error
     return target

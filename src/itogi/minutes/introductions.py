@@ -1,4 +1,4 @@
-"""Participants' roles, and who is a guest, where the meeting says so."""
+"""Participants' roles, and who is a guest, where the team file or the meeting says so."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,7 +14,7 @@ GUEST_REACH = 4
 
 
 def introductions(talk: Talk) -> tuple[Participant, ...]:
-    roles: dict[str, str] = {}
+    roles = {person.name: person.role for person in talk.team.people if person.role}
     guests: set[str] = set()
     for line in talk.lines:
         for person, role in _roles(line, talk.language):

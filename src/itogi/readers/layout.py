@@ -1,31 +1,41 @@
-"""What the readers share: the shape of their result, clock times and speaker labels."""
+"""What every reader returns."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+import datetime
 from dataclasses import dataclass, field
 
-from itogi.language.lexicon import listed
-from itogi.language.words import fold
+from itogi.readers.problems import Problem
 
 CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"
-LABEL = re.compile(r"\*{0,2}([^\W\d_][^:?!*]{0,59}?)\s?\*{0,2}:\*{0,2}(?:\s+|$|(?=[^\W\d]))(.*)")
 
 
 @dataclass
 class Turn:
+    """A turn, cue or paragraph. A private one was written to one person, not to the meeting."""
+
     speaker: str | None
     start: float | None
     lines: list[str]
+    page: int | None = None
+    heading: str | None = None
+    is_private: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Layout:
-    """`header` holds the lines above the talk."""
+    """`header` holds the lines above the talk, and `notes` what the user should hear of.
+
+    With `is_wall_clock`, times are times of day. A document has paragraphs in place of turns.
+    """
 
     turns: list[Turn]
     header: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    title: str | None = None
+    date: datetime.date | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    is_wall_clock: bool = False
+    is_document: bool = False
 
 
 def seconds(clock: str) -> float:
@@ -33,23 +43,14 @@ def seconds(clock: str) -> float:
     return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)
 
 
-def split_labels(lines: Sequence[str]) -> list[tuple[str | None, str]]:
-    """Each line's `Name: ` label, if it has one, and the rest.
-
-    Speech has colons too («Итог такой: ...»), so a label must look like a name or recur.
-    """
-    matches = [LABEL.fullmatch(line) for line in lines]
-    counts = Counter(fold(found[1]) for found in matches if found)
-    return [
-        (found[1], found[2]) if found and _is_name(found[1], counts) else (None, line)
-        for line, found in zip(lines, matches, strict=True)
-    ]
+def moment(when: datetime.datetime) -> float:
+    """A wall-clock time that keeps its day."""
+    return (when.replace(tzinfo=None) - datetime.datetime.min).total_seconds()
 
 
-def _is_name(label: str, counts: Counter[str]) -> bool:
-    folded = fold(label)
-    if folded in listed("not_speakers", "ru") | listed("not_speakers", "en"):
-        return False
-    words = re.findall(r"\w[\w'-]*", re.sub(r"\(.*?\)", "", label))
-    is_capitalised = all(not word[0].islower() for word in words)
-    return len(words) <= 5 and (is_capitalised or counts[folded] > 1 or len(words) == 1)
+def day_of(turns: list[Turn]) -> datetime.date | None:
+    """The day of the `moment`s, if they are one sitting: over a week, «завтра» has no one date."""
+    moments = [turn.start for turn in turns if turn.start is not None]
+    if not moments or max(moments) - min(moments) > 12 * 3600 or min(moments) < 24 * 3600:
+        return None
+    return datetime.date.fromordinal(1 + int(min(moments) // (24 * 3600)))

@@ -1,62 +1,70 @@
-"""Choose a writer, and put what it writes on disk."""
+"""Choose a writer. Each format's library loads only when it is asked for."""
 
-import os
-import secrets
-import shutil
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from itogi.domain.document import Document
-from itogi.domain.errors import InputError, OutputError
-from itogi.writers.markdown import write_markdown
+from itogi.domain.errors import InputError, require
+from itogi.domain.source import Source
 
-Format = Literal["md", "json"]
+if TYPE_CHECKING:
+    from itogi.writers.template import Template
 
-
-def render(document: Document, format: Format = "md", *, header: bool = False) -> str:
-    """The document as text. `header` adds the title, date and participants to Markdown."""
-    if format not in get_args(Format):
-        raise InputError(f"There is no format {format!r}", f"Use {' or '.join(get_args(Format))}")
-    if format == "json":
-        return document.model_dump_json(indent=2) + "\n"
-    return write_markdown(document, header)
+TextFormat = Literal["md", "json", "html", "ics", "csv"]
+Format = Literal[TextFormat, "docx"]
 
 
-def format_of(path: Path | None) -> Format:
-    return "json" if path and path.suffix.lower() == ".json" else "md"
+def format_of(path: Path | None) -> Format | None:
+    """The one that the extension names."""
+    formats: dict[str, Format] = {f".{one}": one for one in get_args(Format)} | {".htm": "html"}
+    return formats.get(path.suffix.lower()) if path else None
 
 
-def save(
-    document: Document,
-    path: str | os.PathLike[str],
-    format: Format | None = None,
-    *,
-    header: bool = False,
-) -> None:
-    """Write the document, in the format that the path's extension names unless one is given."""
-    write_atomically(Path(path), render(document, format or format_of(Path(path)), header=header))
+@dataclass(frozen=True)
+class Output:
+    """`header` adds the title, date and participants to Markdown."""
 
+    format: Format = "md"
+    header: bool = False
+    template: "Template | None" = None
 
-def write_atomically(path: Path, text: str) -> None:
-    """The file holds either what it held before or all of the text."""
-    try:
-        if path.exists() and not path.is_file():  # a pipe or /dev/null must not be replaced
-            path.write_text(text, "utf-8")
-            return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".itogi-{secrets.token_hex(6)}.tmp")
-        try:
-            with draft.open("x", encoding="utf-8") as file:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise OutputError(
-            f"Cannot write {path}: {error.strerror}", "Choose another path"
-        ) from error
+    def __post_init__(self) -> None:
+        require("format", self.format, get_args(Format))
+
+    @property
+    def extension(self) -> str:
+        return self.template.kind if self.template else self.format
+
+    def check_takes_transcript(self) -> None:
+        if self.format != "html" or self.template:
+            raise InputError("Only HTML can hold the transcript", "Add --format html")
+
+    def write(self, document: Document, transcript: Source | None = None) -> str | bytes:
+        if transcript:
+            self.check_takes_transcript()
+        if self.template:
+            return self.template.write(document)
+        match self.format:
+            case "json":
+                return document.model_dump_json(indent=2) + "\n"
+            case "md":
+                from itogi.writers.markdown import write_markdown
+
+                return write_markdown(document, self.header)
+            case "html":
+                from itogi.writers.page import write_page
+
+                return write_page(document, transcript)
+            case "docx":
+                from itogi.writers.word import write_word
+
+                return write_word(document)
+            case "ics":
+                from itogi.writers.calendar import write_calendar
+
+                return write_calendar(document)
+            case "csv":
+                from itogi.writers.table import write_table
+
+                return write_table(document)

@@ -1,11 +1,16 @@
-"""A source as plain lines, in the native format where it has names and times."""
+"""A source as plain lines, in the native format where it has names and times, or by pages."""
 
 from itogi.domain.source import Segment, Source
 from itogi.writers.clock import clock
 
 
 def write_transcript(source: Source) -> str:
-    return "".join(f"{_label(segment)}{segment.text}\n" for segment in source.segments)
+    lines, page = [], None
+    for segment in source.segments:
+        if segment.page != page and not segment.speaker:
+            lines.append(f"--- {(page := segment.page)} ---\n")
+        lines.append(f"{_label(segment)}{segment.text}\n")
+    return "".join(lines)
 
 
 def _label(segment: Segment) -> str:

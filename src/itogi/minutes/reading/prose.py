@@ -11,7 +11,7 @@ from itogi.strategies.brief import Brief, ProseStrategy
 from itogi.strategies.notes import Outline
 from itogi.strategies.prose import write_prose
 from itogi.strategies.splitting import Gap
-from itogi.writers.markdown import CAPTIONS, SECTIONS
+from itogi.writers.captions import SECTIONS, captions
 
 LABEL = re.compile(
     r"^(?:(?P<task>task|action|задача)|decision|решение|решено)(?: \d+)?\s*[:—-]\s*", re.I
@@ -25,12 +25,12 @@ LONGEST_LINE = 2000
 
 async def read_as_prose(desk: Desk, strategy: ProseStrategy) -> tuple[list[Item], ProseStrategy]:
     """The items, and the strategy that ran."""
-    captions = CAPTIONS[desk.language]
+    words = captions(desk.language)
     outline = Outline(
-        headings={section: captions[section] for section in SECTIONS},
+        headings={section: words[section] for section in SECTIONS},
         lasting=("outcomes", "questions"),
         selective=("points",),
-        labels={"outcomes": tuple(f"{captions[kind]}: " for kind in SECTIONS["outcomes"])},
+        labels={"outcomes": tuple(f"{words[kind]}: " for kind in SECTIONS["outcomes"])},
     )
     brief = Brief(desk.prompts, outline, desk.tier)
     written = await write_prose(strategy, desk.gateway, brief, desk.source.segments)

@@ -1,0 +1,1 @@
+"""A document into a `Layout` of paragraphs that keep their pages and headings."""

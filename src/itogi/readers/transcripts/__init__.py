@@ -1,0 +1,1 @@
+"""A transcript as meeting tools write it, into a `Layout`."""

@@ -1,0 +1,51 @@
+"""Items as CSV for Russian Excel: semicolons, a byte-order mark, and dates as DD.MM.YYYY."""
+
+import csv
+import io
+import re
+
+from itogi.domain.document import Document, Item
+from itogi.domain.source import Language
+from itogi.writers import captions as say
+
+COLUMNS = "number kind status text owner due due_date speaker place quote note".split()
+FORMULA = "[=+@＝＋＠－-]"
+
+
+def inert_cell(text: str) -> str:
+    """No formula can start in it, even where a spreadsheet splits the row at commas."""
+    text = re.sub(rf'([,;])(?="*{FORMULA})', r"\1 ", say.plain(text))
+    return f"'{text}" if re.match(rf'["\s\u200b]*{FORMULA}', text) else text
+
+
+def write_table(document: Document) -> str:
+    captions, output = say.captions(document.language), io.StringIO()
+    rows = [[captions[name] for name in COLUMNS]]
+    if warning := say.warning(document):
+        rows.append(["", "⚠", "", warning, *[""] * (len(COLUMNS) - 4)])
+    rows += (
+        _row(item, document.language)
+        for is_open in (True, False)
+        for name in say.SECTIONS
+        for item in say.section(document, name, is_open)
+    )
+    csv.writer(output, delimiter=";").writerows(map(inert_cell, row) for row in rows)
+    return f"\ufeff{output.getvalue()}"
+
+
+def _row(item: Item, language: Language) -> list[str]:
+    captions, first = say.captions(language), next(iter(item.evidence), None)
+    place = say.place(first.segment, first, language) if first else ""
+    return [
+        item.id,
+        captions[item.kind],
+        captions[item.status],
+        item.text,
+        item.owner or "",
+        item.due.said if item.due else "",
+        say.day(item.due.date, language) if item.due and item.due.date else "",
+        (first and first.speaker) or "",
+        re.sub(r"^\d\d:\d\d$", r"0:\g<0>", place),  # Excel reads 04:21 as four hours
+        first.quote if first else "",
+        say.doubts(item, language),
+    ]
