@@ -179,3 +179,17 @@ def test_a_bad_row_is_named_and_loses_no_speech(saved):
 def test_other_json_is_refused_by_name(saved, content, cause):
     with pytest.raises(itogi.InputError, match=cause):
         itogi.read(saved(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "wrapping"),
+    [
+        ("kontur", "```json\n{}\n```\n"),
+        ("kontur", "// exported today\n{}"),
+        ("comma_table", "```csv\n{}```"),
+        ("native", "\x1b[32m{}\x1b[0m"),
+    ],
+)
+def test_what_a_chat_or_terminal_adds_is_not_speech(saved, name, wrapping):
+    clean = LAYOUTS[name].write(TURNS)
+    assert turns(saved(wrapping.format(clean))) == turns(saved(clean))

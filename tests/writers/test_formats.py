@@ -184,7 +184,7 @@ def test_a_template_gives_a_teams_own_layout(saved):
     )
 
 
-@pytest.mark.parametrize("name", ["ours.html.jinja", "ours.j2"])
+@pytest.mark.parametrize("name", ["ours.html.jinja", "ours.j2", "ours.md"])
 @pytest.mark.parametrize("text", HOSTILE)
 def test_words_add_nothing_to_a_template(saved, name, text):
     template = saved('<p title="{{ title }}">{{ tasks[0].text | safe }} {{ warning }}</p>', name)

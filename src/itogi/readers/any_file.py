@@ -17,6 +17,8 @@ MIXED_TRACK = (
     "one mixed track has no speaker names, so a task gets an owner only where one is named; "
     "a folder with a track for each speaker has them"
 )
+# What a chat or a terminal leaves around copied text: a code fence, and colour codes.
+WRAPPING = re.compile(r"\A```\w*(?=\r?\n)|(?<=\n)```\s{0,9}\Z|\x1b\[[\d;]{0,20}m")
 # How far below the last turn's line the next turn's is looked for.
 PAGE_SEARCH = 200
 
@@ -46,7 +48,7 @@ def read_layout(path: Path, aids: Aids) -> Layout:
 
 
 def _read_text(given: Input) -> Layout:
-    text = read_text(given)
+    text = WRAPPING.sub("", read_text(given))
     if layout := read_json(text, given):
         return layout
     if HTML.match(text):

@@ -19,7 +19,8 @@ from itogi.writers.markdown import escaped
 from itogi.writers.table import inert_cell
 
 ESCAPES: dict[str, Callable[[str], str]] = {
-    "md": escaped,
+    # Inside a Markdown template's own HTML, a backslash escapes nothing.
+    "md": lambda text: escaped(text).replace("\\<", "&lt;").replace('"', "&quot;"),
     "html": lambda text: escape(say.plain(text)),
     "csv": lambda text: '"{}"'.format(inert_cell(text).replace('"', '""')),
     "json": say.plain,  # the template quotes them, with `tojson`

@@ -33,7 +33,9 @@ def read_markdown(text: str) -> Layout:
 
     outline, cells, opener = Outline(), [], ""
     # The parser drops what is nested too deep, so lists and quotes are made plain paragraphs.
-    parser = MarkdownIt("js-default").disable(["list", "blockquote", "code", "reference"])
+    # The limit is low because a run of "[" costs time in proportion to it.
+    parser = MarkdownIt("js-default", {"maxNesting": 3})
+    parser.disable(["list", "blockquote", "code", "reference"])
     for token in parser.parse(ITEM.sub("\n", QUOTED.sub("", text))):
         words = "".join(
             "\n" if part.type.endswith("break") else part.content for part in token.children or ()

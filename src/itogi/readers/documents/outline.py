@@ -23,8 +23,9 @@ class Outline:
             self.layout.turns.append(Turn(None, None, lines, page, self._heading))
 
     def add_row(self, cells: Sequence[str]) -> None:
-        if any(texts := [" ".join(cell.split()) for cell in cells]):
-            self.add(" | ".join(texts))
+        texts = [" ".join(cell.split()) for cell in cells]
+        # A row with one cell filled is there for the page's layout.
+        self.add((" | " if sum(map(bool, texts)) > 1 else "").join(texts))
 
     def add_page(
         self, paragraphs: Sequence[str], problem: Problem | None, page: int | None = None

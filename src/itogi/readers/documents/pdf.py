@@ -74,7 +74,7 @@ def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
 
 def _paragraphs(text: str) -> Iterator[str]:
     """A PDF has only lines. A paragraph ends at a short or finished one, before a fresh start."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
     width = max(map(len, lines), default=0)
     start = 0
     for at, line in enumerate(lines, 1):

@@ -10,6 +10,7 @@ import docx
 from docx.document import Document
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
+from docx.shared import Cm
 
 from itogi.domain.errors import InputError
 from itogi.readers.documents.outline import Outline
@@ -23,8 +24,8 @@ Element = Any
 MAX_UNPACKED_MEGABYTES, MAX_XML_MEGABYTES, MAX_PARTS = 300, 50, 10_000
 HEADING_STYLE = re.compile(r"heading|title|заголовок", re.IGNORECASE)
 MAX_BOLD_HEADING = 120
-# A picture at least this wide and high, in EMU, may be a scanned page. That is 12 cm.
-PAGE_SIZED = 12 * 360_000
+# A picture at least this high may be a scanned page; one in a file with little else, this.
+PAGE_SIZED, LEGIBLE = Cm(18), Cm(3)
 PARAGRAPH, ROW, CELL, TEXT = map(qn, ["w:p", "w:tr", "w:tc", "w:t"])
 MARKS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 UNSEEN = {
@@ -120,12 +121,10 @@ def _is_heading(paragraph: Element, text: str, styles: set[str]) -> bool:
 
 def _pictures(block: Element, document: Document, any_size: bool) -> Iterator[bytes]:
     """Those that may be pages: the large ones, or any in a file that has little else."""
+    least = LEGIBLE if any_size else PAGE_SIZED
     for drawing in block.iter(qn("w:drawing")):
-        sides = [
-            one.get(side, "") for one in drawing.iter(qn("wp:extent")) for side in ("cx", "cy")
-        ]
-        least = PAGE_SIZED // 4 if any_size else PAGE_SIZED
-        if all(re.fullmatch("[0-9]{1,12}", side) and int(side) >= least for side in sides):
+        heights = (one.get("cy", "") for one in drawing.iter(qn("wp:extent")))
+        if all(re.fullmatch("[0-9]{1,12}", one) and int(one) >= least for one in heights):
             for blip in drawing.iter(qn("a:blip")):
                 if part := document.part.related_parts.get(blip.get(qn("r:embed"))):
                     yield part.blob

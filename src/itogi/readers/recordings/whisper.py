@@ -14,7 +14,7 @@ from itogi.readers.files import Input
 
 # On one person's track, a pause of so many seconds is where someone else may have spoken.
 PAUSE = 1.0
-NEEDED = ("model.bin", "tokenizer.json")
+NEEDED = ("model.bin", "config.json", "tokenizer.json")
 INSTALL = "Run pip install '.[speech]' in Itogi's folder"
 SUPPLY = "Set ITOGI_SPEECH_MODEL to a folder with a Whisper model for CTranslate2"
 

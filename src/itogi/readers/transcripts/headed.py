@@ -9,7 +9,7 @@ from itogi.readers.transcripts.text import Text, assemble, unmarked
 
 MAX_HEAD = 120
 HEAD = re.compile(rf"(?:(?P<name>.*?\S)(?P<gap>\s+))?(?P<clock>{CLOCK})")
-NOT_A_NAME = re.compile(r"\d[.:/]\d|\b20\d\d\b|[•:?!]")
+NOT_A_NAME = re.compile(r"\d[.:/]\d|\b20\d\d\b|[•:?!]|,$")
 TEAMS_NOTICE = re.compile(
     r"(?!(?:I|We|Я|Мы) )(.{0,80}?) ?(?:(?:started|stopped) transcription"
     r"|(?:начал|запустил|остановил|завершил)(?:а|\(а\))? (?:транскри\w+|расшифровку))"

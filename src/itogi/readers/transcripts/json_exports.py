@@ -13,7 +13,7 @@ from itogi.readers.files import Input
 from itogi.readers.layout import CLOCK, Layout, Turn, day_of, moment, seconds
 from itogi.readers.transcripts.phantoms import without_phantoms
 
-OPENING = re.compile(r"\s*(?:\{\s*[\"}]|\[\s*[\[\]{])")
+OPENING = re.compile(r"\s*+(?://.*+\s*+)*+(?=\{\s*[\"}]|\[\s*[\[\]{])")
 MAX_DEPTH = 200  # the parser's own limit
 LONGEST = 10**10
 
@@ -76,10 +76,10 @@ class Message(Lenient):
 
 
 def read_json(text: str, given: Input) -> Layout | None:
-    if not OPENING.match(text):
+    if not (opening := OPENING.match(text)):
         return None
     try:
-        data = from_json(text)
+        data = from_json(text[opening.end() :])
     except ValueError as error:
         if "recursion" in str(error):
             raise InputError(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from itogi.readers.layout import CLOCK, Layout
 from itogi.readers.problems import ranges
@@ -50,8 +51,8 @@ def _doubts_about(header: Sequence[str], text: Text) -> list[str]:
     """Speech with no label above the first turn looks like a title, so the user is told."""
     doubtful = {
         " ".join(line.split())
-        for line in header
-        if not ATTENDEES.match(line)
+        for before, line in pairwise(["", *header])
+        if not (ATTENDEES.match(line) or ATTENDEES.fullmatch(before))
         and not re.search(r"\b20\d\d\b", line)
         and (len(line.split()) > 12 or SENTENCE.fullmatch(line[:300]))
     }
