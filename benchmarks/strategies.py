@@ -31,6 +31,7 @@ WAYS = {
 }
 # A shorter piece, such as "Okay.", is in some passage by chance.
 TELLING_WORDS = 3
+OUTCOMES = ("task", "decision")
 
 
 def run(way: str, transcript: Path, model: Path, out: Path) -> None:
@@ -50,8 +51,8 @@ def labels_of(transcript: Path) -> dict:
     return json.loads(transcript.with_suffix(".json").read_bytes())
 
 
-def covered(transcript: Path, store: Path) -> list[bool]:
-    """For each labelled task or decision: was the model shown any of it as a task or decision?"""
+def shown_to_model(transcript: Path, store: Path) -> set[int]:
+    """The segments of the passages that were put to the model as a task or decision."""
     with closing(sqlite3.connect(store)) as database:
         requests = database.execute("SELECT request FROM calls WHERE task IN ('real', 'word')")
         asked = [json.loads(request)["messages"][-1]["content"] for (request,) in requests]
@@ -61,14 +62,26 @@ def covered(transcript: Path, store: Path) -> list[bool]:
         if question.strip().startswith(("Is ", "Draft task", "Draft decision"))
     )
     source = itogi.read(transcript)
-    seen = {
+    return {
         piece.segment.id
         for sentence in split_sentences(source.segments, source.language)
         if len(sentence.text.split()) >= TELLING_WORDS and sentence.text in shown
         for piece in sentence.pieces
     }
-    labels = [one for one in labels_of(transcript)["items"] if one["kind"] in ("task", "decision")]
-    return [not seen.isdisjoint(label["segments"]) for label in labels]
+
+
+def report_coverage(transcripts: list[Path], documents: list[itogi.Document], out: Path) -> None:
+    """A passage that the spotter is sure of, and that reads well, is kept without a call."""
+    labelled = shown = covered = 0
+    for transcript, document in zip(transcripts, documents, strict=True):
+        seen = shown_to_model(transcript, out / "stores" / "ledger" / transcript.stem / FILE)
+        outcomes = [item for item in document.items if item.kind in OUTCOMES]
+        kept = {quote.segment for item in outcomes for quote in item.evidence}
+        labels = [one for one in labels_of(transcript)["items"] if one["kind"] in OUTCOMES]
+        labelled += len(labels)
+        shown += sum(not seen.isdisjoint(label["segments"]) for label in labels)
+        covered += sum(not (seen | kept).isdisjoint(label["segments"]) for label in labels)
+    print(f"  passages cover {covered} of {labelled} tasks and decisions; the model saw {shown}")
 
 
 def reads_roughly(text: str) -> bool:
@@ -95,8 +108,7 @@ def report(way: str, transcripts: list[Path], out: Path) -> None:
         f"{sum(run.ungrounded for run in runs)} ungrounded, {sum(rough)} of {len(rough)} rough"
     )
     if way == "ledger":
-        hits = [covered(one, out / "stores" / way / one.stem / FILE) for one in transcripts]
-        print("  passages cover", ", ".join(f"{sum(some)}/{len(some)}" for some in hits))
+        report_coverage(transcripts, documents, out)
 
 
 def main() -> None:
