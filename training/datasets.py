@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from itogi.app.use_cases import read
 from itogi.domain.source import Segment, Source
-from itogi.readers.transcript import read_transcript
 from training.markup import Mark, Meeting, Outcome, Turn, parse_meeting
 
 CORPUS = Path(__file__).with_name("corpus")
@@ -26,7 +26,7 @@ def written_meetings() -> list[Meeting]:
 def ami_meetings(folder: Path) -> Iterator[Meeting]:
     """AMI marks whole segments and no acts. The four meetings of a team form one domain."""
     for path in sorted(folder.glob("*.txt")):
-        turns = tuple(Turn(one.speaker or "", one.text) for one in read_transcript(path).segments)
+        turns = tuple(Turn(one.speaker or "", one.text) for one in read(path).segments)
         marks, outcomes = [], {}
         for number, label in enumerate(json.loads(path.with_suffix(".json").read_bytes())["items"]):
             item = f"{'q' if label['kind'] == 'problem' else label['kind'][0]}{number}"
