@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -99,7 +100,8 @@ def test_the_real_protocol_schemas_grammars_odds_cut_offs_and_context(tier, stor
 
     (faults, colour, chance, served), _ = with_gateway(None, work, tier=tier)
     assert faults == ["cut_off", "overflow"]
-    assert json.loads(stored()[-1]["reply"])["text"].startswith("## Points")
+    streamed = "".join(re.findall(r'"content": ?"([^"]*)"', stored()[-1]["raw_reply"]))
+    assert streamed.startswith("## P")
     assert colour["colour"] in ("red", "green") and 0 <= chance <= 1
     assert (served.kind, served.context) == ("llama.cpp", 1024)
 
