@@ -14,7 +14,7 @@ import itogi
 from tests.readers.layouts import LAYOUTS
 from tests.readers.papers import pdf_of
 
-TURNS, LINE = 400, 200_000
+TURNS, LINE = 300, 20_000
 SAID = "Я пришлю отчёт к пятнице, а смету: не раньше 10:30 в среду. "
 OPENINGS = ["", "[Анна 00:01] ", "WEBVTT\n\n00:01.0 --> 00:02.0\n", "name,text\nA,", "# T\n", "<p>"]
 FILLERS = [SAID, "a", " ", "<", "[", "(", "1:", "*", '"', "&", "<v "]
@@ -24,16 +24,15 @@ def meeting(size: int) -> list[tuple[str, int, str]]:
     return [(("Анна", "Павел")[at % 2], at * 3, f"{SAID}{at}.") for at in range(size * TURNS)]
 
 
-def seconds(content: str | bytes, path: Path) -> float:
+def seconds(content: str | bytes, path: Path, repeats: int) -> float:
+    """The mean, so that both sizes are timed over stretches of the same length."""
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    times = []
-    for _ in range(3):
-        gc.collect()
-        started = time.process_time()
+    gc.collect()
+    started = time.process_time()
+    for _ in range(repeats):
         with suppress(itogi.InputError):
             itogi.read(path)
-        times.append(time.process_time() - started)
-    return min(times)
+    return (time.process_time() - started) / repeats
 
 
 def main() -> None:
@@ -49,7 +48,9 @@ def main() -> None:
     ratios = {}
     with tempfile.TemporaryDirectory() as folder:
         for name, make in cases.items():
-            small, large = (seconds(make(size), Path(folder, "input")) for size in (1, 10))
+            path, short, long = Path(folder, "input"), make(1), make(10)
+            rounds = [(seconds(short, path, 10), seconds(long, path, 1)) for _ in range(3)]
+            small, large = map(min, zip(*rounds, strict=True))
             ratios[name] = large / small
             print(f"{name:<40} {small:.3f} s {large:.3f} s {ratios[name]:.1f}", flush=True)
     print(
