@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itogi.domain.source import GAP, Segment, Source
 from itogi.language.sentences import Piece
 from itogi.language.talk import Line, Talk, analyze
-from itogi.language.words import content_stems, fold, split_words
+from itogi.language.words import content_stems, fold_phrase, split_words
 
 OMIT = (
     r"(?:пиши|пишем|вноси|вносим|заноси|заносим|записывай|записываем|включай|включаем|надо|нужно)"
@@ -60,7 +60,7 @@ def on_the_record(source: Source) -> tuple[Source, list[tuple[Segment, Segment]]
         for one in source.segments
     ]
     source = source.model_copy(update={"segments": tuple(segments)})
-    everything = " ".join(fold(" ".join(one.text for one in segments)).split())
+    everything = fold_phrase(" ".join(one.text for one in segments))
     if not OFF.search(everything) and "между нами" not in everything:
         return source, []
     talk = analyze(source)
@@ -82,7 +82,7 @@ def _without(segment: Segment, cuts: Sequence[Piece]) -> Segment:
 
 
 def _passages(talk: Talk) -> Iterator[range]:
-    texts = [" ".join(fold(line.sentence.text).split()) for line in talk.lines]
+    texts = [fold_phrase(line.sentence.text) for line in talk.lines]
     current = range(0)
     for at, text in enumerate(texts):
         if declared := OFF.search(text):

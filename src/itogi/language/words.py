@@ -42,6 +42,11 @@ def fold(text: str) -> str:
     return text.lower().replace("ё", "е").replace("’", "'")
 
 
+def fold_phrase(text: str) -> str:
+    """Folded, with one plain space between its words."""
+    return " ".join(fold(text).split())
+
+
 def detect_language(text: str) -> Language:
     """Russian talk is full of Latin terms, while English talk has next to no Cyrillic."""
     return "ru" if 5 * len(CYRILLIC.findall(text)) > len(LATIN.findall(text)) else "en"

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from itogi.domain.errors import InputError
 from itogi.domain.source import Person, Team
 from itogi.language.names import name_parts
-from itogi.language.words import fold
+from itogi.language.words import fold_phrase
 from itogi.readers.files import opened, read_text
 
 REMEDY = "Lay it out as docs/input.md shows: [[people]] with a name, [[glossary]] with a term"
@@ -42,10 +42,10 @@ def spellings(labels: Iterable[str], renamed: Mapping[str, str], team: Team) -> 
     counts = Counter(labels)
     tidy = {label: " ".join(label.split()) for label in counts}
     ranked = sorted(counts, key=lambda label: (label.istitle(), not label.isupper(), counts[label]))
-    usual = {_key(label): tidy[label] for label in ranked}
+    usual = {fold_phrase(label): tidy[label] for label in ranked}
     for label, name in renamed.items():
-        if _key(label) in usual:
-            usual[_key(label)] = " ".join(name.split())
+        if fold_phrase(label) in usual:
+            usual[fold_phrase(label)] = " ".join(name.split())
         else:
             known = ", ".join(sorted(set(tidy.values()))[:20]) or "none"
             log.warning("There is no speaker %r to rename; the speakers are: %s", label, known)
@@ -56,11 +56,7 @@ def spellings(labels: Iterable[str], renamed: Mapping[str, str], team: Team) -> 
         name: person.name if person and (is_exact or person not in exact) else name
         for name, (person, is_exact) in members.items()
     }
-    return {label: full[usual[_key(label)]] for label in counts}
-
-
-def _key(label: str) -> str:
-    return " ".join(fold(label).split())
+    return {label: full[usual[fold_phrase(label)]] for label in counts}
 
 
 def _member(label: str, team: Team) -> tuple[Person | None, bool]:
@@ -70,7 +66,7 @@ def _member(label: str, team: Team) -> tuple[Person | None, bool]:
     whole = [
         person
         for person in team.people
-        if _key(label) in map(_key, (person.name, *person.nicknames))
+        if fold_phrase(label) in map(fold_phrase, (person.name, *person.nicknames))
         or (parts and not is_numbered and parts in _forms(person))
     ]
     partly = [person for person in team.people if parts and parts < set(name_parts(person.name))]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from itogi.language.lexicon import listed
 from itogi.language.names import NAME_PARTS
-from itogi.language.words import CYRILLIC, fold, parses
+from itogi.language.words import CYRILLIC, fold, fold_phrase, parses
 
 PHONE = r"\+?\d[\d*() -]{6,20}\d"
 LABEL = re.compile(
@@ -26,19 +26,15 @@ def split_labels(lines: Sequence[str]) -> list[tuple[str | None, str]]:
     Speech has colons too («Итог такой: ...»), so a label must look like a name or recur.
     """
     matches = [LABEL.fullmatch(line) for line in lines]
-    counts = Counter(_key(found[1]) for found in matches if found)
+    counts = Counter(fold_phrase(found[1]) for found in matches if found)
     # Where nearly every line is labelled, as in Zoom, even a label such as "alan xu" is a name.
     is_all_labelled = len(lines) >= 5 and 10 * counts.total() >= 9 * len(lines)
     return [
         (found[1], found[2])
-        if found and _is_name(found[1], counts[_key(found[1])], before, is_all_labelled)
+        if found and _is_name(found[1], counts[fold_phrase(found[1])], before, is_all_labelled)
         else (None, line)
         for before, line, found in zip([".", *lines], lines, matches, strict=False)
     ]
-
-
-def _key(label: str) -> str:
-    return " ".join(fold(label).split())
 
 
 def _is_name(label: str, count: int, line_before: str, is_all_labelled: bool) -> bool:
@@ -61,7 +57,7 @@ def _words(label: str) -> list[str]:
 
 def is_field(label: str) -> bool:
     """A word such as "Date" or «Итого», which labels a line and is nobody's name."""
-    key = _key(label)
+    key = fold_phrase(label)
     return key in listed("not_speakers", "ru") or key in listed("not_speakers", "en")
 
 
