@@ -3,8 +3,10 @@
 # The subpackage `itogi.minutes` shares the function's name. It is loaded first, so that the
 # function is what the name stays bound to.
 from itogi.minutes import __name__ as _  # noqa: F401  # isort: skip
+from itogi.app.checks import check
 from itogi.app.outputs import render, save
 from itogi.app.use_cases import minutes, read
+from itogi.domain.check import Check, Verdict
 from itogi.domain.document import (
     Document,
     Due,
@@ -19,6 +21,7 @@ from itogi.domain.errors import InputError, ItogiError, ModelError, OutputError
 from itogi.domain.source import Segment, Source, Term
 
 __all__ = [
+    "Check",
     "Document",
     "Due",
     "Evidence",
@@ -34,6 +37,8 @@ __all__ = [
     "Source",
     "Term",
     "Timeline",
+    "Verdict",
+    "check",
     "minutes",
     "read",
     "render",

@@ -1,5 +1,6 @@
 """Hold a chain of tiers open for as long as it is used, and run work against it."""
 
+import asyncio
 import logging
 import uuid
 from collections.abc import Awaitable, Callable
@@ -11,7 +12,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from prometheus_client import write_to_textfile
 
 from itogi.app.settings import Settings
-from itogi.domain.calls import CallLog
+from itogi.domain.calls import CallLog, Trial
 from itogi.llm import telemetry
 from itogi.llm.caller import Books
 from itogi.llm.connect import connected
@@ -49,14 +50,20 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self._held.close()
 
-    def run(self, name: str, work: Callable[[Gateway], Awaitable[T]]) -> T:
-        """Each piece of work gets a gateway, and so an account and a trace, of its own."""
-        settings = self._settings
-        books = Books(self._log, uuid.uuid4().hex, settings.prices, self._use_cache)
+    def run(
+        self, name: str, work: Callable[[Gateway], Awaitable[T]], trial: Trial | None = None
+    ) -> T:
+        """Each piece of work gets a gateway, and so an account and a trace, of its own.
+
+        Raises `TimeoutError` when a trial's time is up.
+        """
+        settings, calls = self._settings, trial.log if trial else self._log
+        books = Books(calls, uuid.uuid4().hex, settings.prices, self._use_cache)
 
         async def traced() -> T:
             with telemetry.traced(name, settings.trace_content):
-                return await work(Gateway(self._chain, self._connect, books, self._progress))
+                async with asyncio.timeout(trial.timeout if trial else None):
+                    return await work(Gateway(self._chain, self._connect, books, self._progress))
 
         running = self._portal.start_task_soon(traced)
         try:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -26,6 +26,7 @@ class Models:
     prompts: str | os.PathLike[str] | None = None
     cache: bool = True
     progress: Callable[[str, int, int], None] | None = None
+    fallbacks: bool = True
     _held: ExitStack = field(default_factory=ExitStack, init=False, repr=False)
 
     def __enter__(self) -> Self:
@@ -44,7 +45,8 @@ class Models:
     def choice(self) -> "Choice":
         from itogi.app.tiers import choose
 
-        return choose(self.settings, self.tier, self.base_url, self.model)
+        choice = choose(self.settings, self.tier, self.base_url, self.model)
+        return choice if self.fallbacks else replace(choice, chain=choice.chain[:1])
 
     @cached_property
     def engine(self) -> "Engine":

@@ -22,7 +22,7 @@ from itogi.store.calls import StoredCalls
 from itogi.store.database import open_database
 from itogi.store.transcripts import StoredTranscripts
 
-FEATURES_WITH_PROMPTS = ("minutes", "readers")
+FEATURES_WITH_PROMPTS = ("minutes", "readers", "checking", "bench")
 CHECK_TIMEOUT = 10
 
 
@@ -42,6 +42,10 @@ def tier_states(settings: Settings, machine: Hardware) -> list[TierState]:
         return await asyncio.gather(*(_state(tier, settings, machine) for tier in tiers))
 
     return [TierState("lite", None, True, "built in"), *asyncio.run(states())]
+
+
+def tier_state(tier: Tier, settings: Settings, machine: Hardware) -> TierState:
+    return asyncio.run(_state(tier, settings, machine))
 
 
 def local_servers(settings: Settings) -> dict[int, list[str]]:

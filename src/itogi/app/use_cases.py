@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
+from itogi.domain.calls import Trial
 from itogi.domain.document import Document
 from itogi.domain.errors import InputError, require
 from itogi.domain.source import Language, Source
@@ -87,13 +88,14 @@ def minutes_of(
     date: datetime.date | None = None,
     strategy: Strategy = "ledger",
     reading: Reading | None = None,
+    trial: Trial | None = None,
 ) -> Document:
     started = time.perf_counter()
     from itogi.app.wiring import load_encoder
     from itogi.language.talk import analyze
     from itogi.minutes.pipeline import as_minutes, lite_ledger, write_minutes
 
-    source = _for_the_record(source.model_copy(update={"date": date or source.date}))
+    source = for_the_record(source.model_copy(update={"date": date or source.date}))
     if not any(segment.text.strip() for segment in source.segments):
         document = as_minutes(source, analyze(source), [])
     elif models.choice.chain:
@@ -101,8 +103,9 @@ def minutes_of(
 
         encoder, prompts = load_encoder(), models.prompt_folders("minutes")
         work = partial(write_with_model, source, lite_ledger(source, encoder), encoder)
+        is_raw = bool(trial and trial.is_raw)
         document = models.engine.run(
-            "minutes", lambda gateway: work(gateway, strategy, reading, prompts)
+            "minutes", lambda gateway: work(gateway, strategy, reading, prompts, is_raw), trial
         )
     else:
         document = write_minutes(source, load_encoder())
@@ -110,7 +113,7 @@ def minutes_of(
     return document.model_copy(update={"run": run})
 
 
-def _for_the_record(source: Source) -> Source:
+def for_the_record(source: Source) -> Source:
     from itogi.language.off_record import on_the_record
     from itogi.writers.captions import place
 

@@ -9,16 +9,20 @@ from typing import Annotated
 
 import typer
 
+from itogi.cli.bench import bench
 from itogi.cli.cache import cache
+from itogi.cli.check import check
 from itogi.cli.minutes import minutes
 from itogi.cli.models import doctor, models, prompts
 from itogi.cli.read import read
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(minutes)
+app.command()(check)
 app.command()(read)
 app.command()(doctor)
 app.command()(prompts)
+app.add_typer(bench, name="bench")
 app.add_typer(models, name="models")
 app.add_typer(cache, name="cache")
 

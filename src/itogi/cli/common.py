@@ -8,8 +8,10 @@ from pathlib import Path
 import typer
 
 from itogi.domain.errors import InputError, ItogiError
+from itogi.writers.columns import in_columns
+from itogi.writers.files import write_atomically
 
-NO_RESULT, BAD_INPUT, INCOMPLETE = 1, 2, 3
+NO_RESULT, BAD_INPUT, INCOMPLETE, FAULTS_FOUND = 1, 2, 3, 4
 
 
 def warn(message: object) -> None:
@@ -31,8 +33,11 @@ def protect_inputs(target: Path, inputs: Sequence[Path | None]) -> None:
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
-    """Plain columns that never wrap, so that a script can read them."""
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (f"{cell!s:<{width}}" for cell, width in zip(row, widths, strict=True))
-        print("  ".join(cells).rstrip())
+    print(in_columns(rows))
+
+
+def deliver(written: str | bytes, target: Path | None) -> None:
+    if target:
+        write_atomically(target, written)
+    else:  # as bytes, so that line endings stay as written
+        typer.echo(written.encode() if isinstance(written, str) else written, nl=False)

@@ -10,6 +10,14 @@ from itogi.domain.source import Language
 
 PANEL = "Input"
 WHAT_IS_READ = "a transcript, document, scan or recording; a folder of tracks; - for standard input"
+DateOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="YYYY-MM-DD",
+        help="The meeting's date, which gives deadlines theirs.",
+        show_default="as stated in the file or its name",
+    ),
+]
 LanguageOption = Annotated[
     Language | None,
     typer.Option(help="The language spoken.", show_default="detected", rich_help_panel=PANEL),

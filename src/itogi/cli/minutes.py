@@ -17,12 +17,14 @@ from itogi.app.use_cases import Strategy
 from itogi.cli.common import (
     BAD_INPUT,
     INCOMPLETE,
+    deliver,
     errors_as_exits,
     protect_inputs,
     warn,
 )
 from itogi.cli.input_options import (
     WHAT_IS_READ,
+    DateOption,
     LanguageOption,
     SpeakerOption,
     TeamOption,
@@ -41,7 +43,6 @@ from itogi.cli.model_options import (
 )
 from itogi.domain.errors import InputError
 from itogi.llm.tier import Reading
-from itogi.writers.files import write_atomically
 from itogi.writers.formats import Format, Output, format_of
 
 
@@ -50,14 +51,7 @@ def minutes(
         list[Path],
         typer.Argument(help=f"Each is {WHAT_IS_READ}.", readable=False),
     ],
-    date: Annotated[
-        str | None,
-        typer.Option(
-            metavar="YYYY-MM-DD",
-            help="The meeting's date, which gives deadlines theirs.",
-            show_default="as stated in the file or its name",
-        ),
-    ] = None,
+    date: DateOption = None,
     language: LanguageOption = None,
     format: Annotated[
         Format | None, typer.Option(help="What to write.", show_default="by -o, else md")
@@ -122,12 +116,9 @@ def minutes(
                 unread += 1
                 continue
             document = use_cases.minutes_of(source, models, day, strategy, reading)
-            written = writer.write(document, source if with_transcript else None)
-            if target:
-                write_atomically(target, written)
-            else:
-                data = written.encode() if isinstance(written, str) else written
-                typer.echo(data, nl=is_batch)  # as bytes, so that line endings stay as written
+            deliver(writer.write(document, source if with_transcript else None), target)
+            if is_batch and not target:
+                typer.echo()
             warn(what_ran(document.run, models.choice.hint))
             for problem in document.problems:
                 warn(f"{file}: {problem}")

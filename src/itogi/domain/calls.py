@@ -1,5 +1,6 @@
 """The record of one request to a model, and the log that keeps such records."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from itogi.domain.source import Frozen
@@ -35,3 +36,15 @@ class CallLog(Protocol):
 
     def accepted_reply(self, key: str) -> dict[str, Any] | None:
         """The latest usable reply to this question."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A measured run. Its own `log` stands in for the store, so no other run's reply is reused.
+
+    `timeout` is in seconds. With `is_raw`, what the model wrote is kept though it fails grounding.
+    """
+
+    log: CallLog
+    timeout: float | None = None
+    is_raw: bool = False

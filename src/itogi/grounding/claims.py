@@ -56,7 +56,7 @@ def claims_of(line: Line, language: Language) -> Iterator[Claim]:
             number.is_ordinal or number.value == 1
         )
         if not is_word or number.place.start in timed:
-            yield _figure_claim(number.value, _beside(words, number.place, language))
+            yield _figure_claim(number.value, words_beside(words, number.place, language))
     named = {at for name in people for at in name.place}
     absent = {at for name in line.names for at in name.place} - named
     if language == "en" and 1 in absent:
@@ -64,7 +64,7 @@ def claims_of(line: Line, language: Language) -> Iterator[Claim]:
     for at, word in enumerate(words):
         if at in counted or at in named or _is_unit(words, at):
             continue
-        beside = _beside(words, range(at, at + 1), language)
+        beside = words_beside(words, range(at, at + 1), language)
         if digits := DIGITS.findall(word.text):  # 22:00, v2, 17.04.2026
             yield from (_figure_claim(Decimal(part), beside) for part in digits if int(part))
         elif at not in timed and (at in absent or _is_name(words, at, language)):
@@ -141,7 +141,7 @@ def _sound(text: str) -> str:
     return "".join(sound for sound, _ in groupby(SOUNDS[one] for one in plain if one in SOUNDS))
 
 
-def _beside(words: Sequence[Word], place: range, language: Language) -> frozenset[str]:
+def words_beside(words: Sequence[Word], place: range, language: Language) -> frozenset[str]:
     near = [*words[max(place.start - 1, 0) : place.start], *words[place.stop : place.stop + 1]]
     return frozenset(word.root for word in near if is_content(word, language))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Record:
         self.talk = talk
         self.lines = talk.lines
         self.people = People(talk.speakers, talk.language, talk.team)
-        self._vectors = np.array(vectors)
+        self.vectors = np.array(vectors)
         self._encoder = encoder
         self._texts: dict[str, Text] = {}
         self._by_segment: dict[int, list[int]] = defaultdict(list)
@@ -88,6 +89,14 @@ class Record:
         pieces = [some[0] for some in cues] + [piece for some in cues for piece in some[1:]]
         return tuple(dict.fromkeys(map(quote, pieces)))
 
+    def turns(self, numbers: Iterable[int]) -> list[str]:
+        """The sentences in their order, a line to each turn."""
+        sentences = [self.lines[number].sentence for number in sorted(set(numbers))]
+        return [
+            (f"{speaker}: " if speaker else "") + " ".join(one.text for one in turn)
+            for speaker, turn in groupby(sentences, key=lambda sentence: sentence.speaker)
+        ]
+
     def around(self, numbers: Iterable[int], reach: int = AROUND) -> list[int]:
         """The sentences themselves, then their neighbours from the nearest out."""
         own = list(numbers)
@@ -107,7 +116,7 @@ class Record:
             own[numbers] += self.weight([stem])
             passage[self.around(numbers)] += self.weight([stem])
         shares = (own + 2 * passage) / 3 / max(self.weight(text.stems), 1e-6)
-        fit: Floats = 0.6 * shares + 0.4 * np.maximum(self._vectors @ text.vector, 0)
+        fit: Floats = 0.6 * shares + 0.4 * np.maximum(self.vectors @ text.vector, 0)
         return fit
 
     def find(self, text: Text, among: Collection[int] | None = None) -> list[int]:

@@ -6,11 +6,8 @@ from itertools import pairwise
 
 from itogi.domain.source import Language
 from itogi.language.numerals import find_numbers
-from itogi.language.polarity import conditions, negations
+from itogi.language.polarity import DENIAL_REACH, conditions, negations
 from itogi.language.words import Word, content_stems, is_content, split_words
-
-# A negation bears on the next word that names something, if it is this near.
-DENIAL_REACH = 2
 
 
 def is_supported(text: str, quotes: Sequence[str], language: Language) -> bool:

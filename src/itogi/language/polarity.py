@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from itogi.domain.source import Language
 from itogi.language.lexicon import listed
-from itogi.language.words import Word, find_listed
+from itogi.language.words import Word, find_listed, is_content
+
+# A negation bears on the next word that names something, if it is this near.
+DENIAL_REACH = 2
 
 
 def is_negation(word: Word, language: Language) -> bool:
@@ -22,6 +25,16 @@ def negations(words: Sequence[Word], language: Language) -> Iterator[int]:
         is_request = is_question and {"2per", "indc", "perf"} <= beside[-1].tags
         if not is_request and not all(near.is_mark for near in beside):
             yield at
+
+
+def polarities(words: Sequence[Word], language: Language) -> dict[str, bool]:
+    """For the root of each word that names something, whether it is denied."""
+    content = [at for at, word in enumerate(words) if is_content(word, language)]
+    denied = {
+        next((at for at in content if 0 < at - negation <= DENIAL_REACH), None)
+        for negation in negations(words, language)
+    }
+    return {words[at].root: at in denied for at in content}
 
 
 def conditions(words: Sequence[Word], language: Language) -> Iterator[range]:

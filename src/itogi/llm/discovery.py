@@ -16,6 +16,9 @@ HOSTED: dict[str | None, ServerKind] = {"openrouter.ai": "openrouter", "api.open
 # What Ollama and LM Studio give a model unless told otherwise.
 MODEST_CONTEXT = 4096
 LOADING_POLL = 0.25
+QUANTISATION = re.compile(
+    r"(?<![a-z\d])(?:i?q\d(?:_[a-z\d]{1,3})+|b?fp?(?:8|16|32)|awq|gptq)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Served:
     identity: str
     context: int
     parameters: int | None
+    build: str | None = None
+    quantisation: str | None = None
 
 
 async def discover(client: Client, tier: Tier, model: str | None) -> Served:
@@ -49,6 +54,8 @@ async def discover(client: Client, tier: Tier, model: str | None) -> Served:
         identity=f"{name} {place}",
         context=min(filter(None, [real, tier.context]), default=DEFAULT_CONTEXT),
         parameters=meta.get("n_params"),
+        build=props.get("build_info"),
+        quantisation=_quantisation(f"{id} {props.get('model_path', '')}"),
     )
 
 
@@ -68,6 +75,11 @@ def is_same_model(wanted: str, served: str) -> bool:
         for name in (wanted, served)
     )
     return bool(asked) and f"-{asked}-" in f"-{given}-"
+
+
+def _quantisation(names: str) -> str | None:
+    found = QUANTISATION.search(names)
+    return found[0].upper() if found else None
 
 
 def _file_stem(name: str) -> str:

@@ -50,6 +50,11 @@ REMEDIES: dict[Fault, str] = {
 }
 
 
+def faults_told(text: str) -> list[Fault]:
+    """Those that a document's problem names."""
+    return [fault for fault, told in MEANINGS.items() if any(one in text for one in told)]
+
+
 class CallError(ModelError):
     """`detail` is what the server said, or where it is. `retry_after` is in seconds."""
 

@@ -1,15 +1,18 @@
 """Any input into a `Layout`, by its content. Each kind's libraries load only when it is met."""
 
+import io
 import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from itogi.domain.source import Source, Team
 from itogi.readers.documents.markup import HTML, MARKDOWN, read_html, read_markdown, read_prose
 from itogi.readers.files import STANDARD_INPUT, Input, opened, read_text
 from itogi.readers.layout import Layout
 from itogi.readers.recordings.tracks import Hear, read_tracks
+from itogi.readers.source import source_of
 from itogi.readers.transcripts.json_exports import read_json
 from itogi.readers.transcripts.recognise import read_transcript
 
@@ -45,6 +48,13 @@ def read_layout(path: Path, aids: Aids) -> Layout:
     if layout.turns and not any(turn.speaker for turn in layout.turns):
         layout.notes.append(MIXED_TRACK)
     return layout
+
+
+def source_in(text: str) -> Source:
+    """Of text that is in no file."""
+    path = Path("text")
+    layout = _read_text(Input(path, io.BytesIO(text.encode(errors="replace")), "text"))
+    return source_of(layout, path, None, {}, Team())
 
 
 def _read_text(given: Input) -> Layout:

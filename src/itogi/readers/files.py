@@ -95,3 +95,8 @@ def read_text(given: Input) -> str:
     if text.startswith("{\\rtf"):
         raise InputError(f"{given} is RTF, which Itogi does not read", "Save it as DOCX or text")
     return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+
+
+def text_of(path: Path) -> str:
+    with opened(path) as given:
+        return read_text(given)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from itogi.domain.document import Document
 from itogi.domain.errors import InputError, require
@@ -13,12 +13,20 @@ if TYPE_CHECKING:
 
 TextFormat = Literal["md", "json", "html", "ics", "csv"]
 Format = Literal[TextFormat, "docx"]
+Named = TypeVar("Named", bound=str)
 
 
 def format_of(path: Path | None) -> Format | None:
     """The one that the extension names."""
     formats: dict[str, Format] = {f".{one}": one for one in get_args(Format)} | {".htm": "html"}
     return formats.get(path.suffix.lower()) if path else None
+
+
+def chosen_format(given: Named | None, path: Path | None, allowed: tuple[Named, ...]) -> Named:
+    """For a result that has only some of the formats. The first is the default."""
+    wanted = given or format_of(path) or allowed[0]
+    require("format", wanted, allowed)
+    return next(one for one in allowed if one == wanted)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from itogi.domain.document import Document, Item, Timeline
 from itogi.domain.source import GAP, Source
@@ -25,24 +25,33 @@ class Chart:
     ticks: list[tuple[float, str]]
 
 
-def write_page(document: Document, transcript: Source | None = None) -> str:
+def page_maker(*packages: str) -> Environment:
+    """It escapes every value, and finds templates in these packages and then in ours."""
     jinja = Environment(
-        loader=PackageLoader("itogi.writers"),
+        loader=ChoiceLoader([PackageLoader(one) for one in (*packages, "itogi.writers")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     jinja.filters["plain"] = say.plain
+    return jinja
+
+
+def write_page(document: Document, transcript: Source | None = None) -> str:
     timeline = document.timeline
-    return jinja.get_template("minutes.html.jinja").render(
-        document=document,
-        language=document.language,
-        say=say,
-        captions=say.captions(document.language),
-        anchors={item: f"item-{at}" for at, item in enumerate(document.items, 1)},
-        chart=_chart(document, timeline) if timeline and timeline.length > 0 else None,
-        turns=_turns(transcript) if transcript else None,
+    return (
+        page_maker()
+        .get_template("minutes.html.jinja")
+        .render(
+            document=document,
+            language=document.language,
+            say=say,
+            captions=say.captions(document.language),
+            anchors={item: f"item-{at}" for at, item in enumerate(document.items, 1)},
+            chart=_chart(document, timeline) if timeline and timeline.length > 0 else None,
+            turns=_turns(transcript) if transcript else None,
+        )
     )
 
 

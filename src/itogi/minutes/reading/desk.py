@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Literal
 
 from itogi.domain.document import Item
@@ -22,7 +21,10 @@ Loss = Literal["unread", "unsettled", "unmerged"]
 
 @dataclass
 class Desk:
-    """`ledger` is what `lite` made of the meeting, and stands in wherever the model fails."""
+    """`ledger` is what `lite` made of the meeting, and stands in wherever the model fails.
+
+    With `is_raw`, the model's verdicts and words stand unchecked, so that it can be measured.
+    """
 
     source: Source
     ledger: Ledger
@@ -32,6 +34,7 @@ class Desk:
     tier: Tier
     losses: list[tuple[Loss, Gap]] = field(default_factory=list)
     ungrounded: int = 0
+    is_raw: bool = False
 
     @property
     def language(self) -> Language:
@@ -49,12 +52,7 @@ class Desk:
             return None
 
     def passage(self, numbers: Iterable[int]) -> list[str]:
-        """The sentences in their order, a line to each turn."""
-        sentences = [self.record.lines[number].sentence for number in sorted(set(numbers))]
-        return [
-            (f"{speaker}: " if speaker else "") + " ".join(one.text for one in turn)
-            for speaker, turn in groupby(sentences, key=lambda sentence: sentence.speaker)
-        ]
+        return self.record.turns(numbers)
 
     def lite_items(self, segments: range) -> list[Item]:
         """Those that quote the segments."""

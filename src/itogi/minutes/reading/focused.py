@@ -116,6 +116,8 @@ async def _is_real(desk: Desk, passage: Passage) -> bool:
     verdict = await desk.ask(yes_or_no("real", messages), _lead(desk, item), "unread")
     if verdict is None or passage.chance is None:
         return passage.is_kept
+    if desk.is_raw:
+        return verdict > 0.5
     return is_convincing(verdict, passage.chance, STANDS[item.kind])
 
 
@@ -140,7 +142,7 @@ async def _worded(desk: Desk, passage: Passage) -> Item:
         return item
     reworded = faithful(item, text, passage.sentences, desk.record)
     desk.ungrounded += reworded is None
-    return reworded or item
+    return item.model_copy(update={"text": text}) if desk.is_raw else reworded or item
 
 
 def _lead(desk: Desk, item: Item) -> list[int]:

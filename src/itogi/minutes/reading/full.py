@@ -8,7 +8,7 @@ from itogi.llm.faults import CallError
 from itogi.llm.messages import Question, Reply
 from itogi.minutes.reading.desk import Desk
 from itogi.minutes.reading.events import Event, event_of
-from itogi.minutes.reading.listed import SCHEMA, Listing, grounded
+from itogi.minutes.reading.listed import SCHEMA, Listing, as_listed, grounded
 from itogi.strategies.chunks import Chunk, chunks_of, turns_of
 from itogi.strategies.splitting import Gap, read_chunks
 
@@ -36,6 +36,8 @@ def _question(desk: Desk, chunk: Chunk) -> Question[tuple[list[Event], int]]:
 
     def read(reply: Reply) -> tuple[list[Event], int]:
         listed = Listing.model_validate_json(reply.text).events
+        if desk.is_raw:
+            return [as_listed(one, chunk, desk) for one in listed], 0
         checked = [grounded(one, chunk, desk) for one in listed]
         events = [event for event, _ in checked if event]
         if 2 * len(events) < len(listed):

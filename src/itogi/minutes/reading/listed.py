@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from itogi.domain.document import Item, Kind, Status
+from itogi.domain.document import Due, Item, Kind, Status
 from itogi.domain.source import Frozen
 from itogi.grounding.record import MOST_QUOTES, Record, Text
 from itogi.grounding.support import drops_a_denial
@@ -106,6 +106,23 @@ def grounded(listed: Listed, chunk: Chunk, desk: Desk) -> tuple[Event | None, bo
     # Even a wording that failed says best which task is meant; a figure must be the true one.
     meant = text if kind == "task" else record.text(item.text)
     return Event(item, meant, tuple(sorted(stating)), listed.type != kind), is_sound
+
+
+def as_listed(listed: Listed, chunk: Chunk, desk: Desk) -> Event:
+    """Unchecked. An event that nothing is about is placed at the sentence most like it."""
+    record, (kind, status) = desk.record, MEANINGS[listed.type]
+    text = record.text(listed.text)
+    stating = _locate(listed, text, chunk, desk)[0] or [int(record.fit(text).argmax())]
+    item = Item(
+        id="",
+        kind=kind,
+        status=status,
+        text=listed.text,
+        owner=None if is_blank(listed.owner) else listed.owner,
+        due=None if is_blank(listed.due) else Due(said=str(listed.due)),
+        evidence=record.quotes(stating, text),
+    )
+    return Event(item, text, tuple(sorted(stating)), listed.type != kind)
 
 
 def _locate(listed: Listed, text: Text, chunk: Chunk, desk: Desk) -> tuple[list[int], list[int]]:

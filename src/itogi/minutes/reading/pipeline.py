@@ -37,11 +37,12 @@ async def write_with_model(
     strategy: Literal["ledger"] | ProseStrategy,
     reading: Reading | None = None,
     own_prompts: Sequence[Path] = (),
+    is_raw: bool = False,
 ) -> Document:
     server, scribe = await gateway.open(), ledger.scribe
     record = Record(scribe.talk, [spot.vector for spot in scribe.spots], encoder)
     prompts = Prompts([*own_prompts, PROMPTS], source.language)
-    desk = Desk(source, ledger, record, gateway, prompts, server.tier)
+    desk = Desk(source, ledger, record, gateway, prompts, server.tier, is_raw=is_raw)
     if strategy == "ledger":
         reading = reading or _usual_reading(server)
         items = await _keep_ledger(desk, reading)

@@ -76,9 +76,9 @@ def _checked(line: str, kinds: tuple[Kind, ...], desk: Desk) -> Item:
         id="",
         kind=kind,
         text=wording.rstrip(". ") or line,
-        owner=owner[0] if owner else named or None,
+        owner=owner[0] if owner and not desk.is_raw else named or None,
         due=Due(said=said, date=deadline[0].date if deadline else None) if said else None,
-        supported=is_supported,
+        supported=is_supported or desk.is_raw,
         evidence=record.quotes(proof, text),
     )
 

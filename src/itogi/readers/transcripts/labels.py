@@ -28,7 +28,7 @@ def split_labels(lines: Sequence[str]) -> list[tuple[str | None, str]]:
     matches = [LABEL.fullmatch(line) for line in lines]
     counts = Counter(fold_phrase(found[1]) for found in matches if found)
     # Where nearly every line is labelled, as in Zoom, even a label such as "alan xu" is a name.
-    is_all_labelled = len(lines) >= 5 and 10 * counts.total() >= 9 * len(lines)
+    is_all_labelled = len(lines) >= 2 and 10 * counts.total() >= 9 * len(lines)
     return [
         (found[1], found[2])
         if found and _is_name(found[1], counts[fold_phrase(found[1])], before, is_all_labelled)
@@ -39,11 +39,15 @@ def split_labels(lines: Sequence[str]) -> list[tuple[str | None, str]]:
 
 def _is_name(label: str, count: int, line_before: str, is_all_labelled: bool) -> bool:
     words = _words(label)
-    if is_field(label) or (count == 1 and words and is_field(words[0])):
+    is_job = is_all_labelled and bool(words) and fold(words[-1]) in listed("jobs", "en")
+    if is_field(label) or (count == 1 and words and is_field(words[0]) and not is_job):
         return False
     if is_capitalised(label):
         return len(words) <= MOST_WORDS or count > 1
-    is_wordy = any(fold(word) in listed("stop", "ru") | listed("stop", "en") for word in words)
+    # The end of "grad a" or "ann lee am" is an initial or a title, and no word.
+    has_suffix = is_all_labelled and len(words) > 1 and len(words[-1]) <= 2 and label.isascii()
+    stop = listed("stop", "ru") | listed("stop", "en")
+    is_wordy = any(fold(word) in stop for word in words[: len(words) - has_suffix])
     if count > 1:
         return len(words) <= MOST_WORDS and (count > 2 or not is_wordy)
     if len(words) == 1:  # or it is the rest of a wrapped sentence

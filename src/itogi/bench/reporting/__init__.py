@@ -1,0 +1,1 @@
+"""From scored results to a report."""

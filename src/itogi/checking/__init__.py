@@ -1,0 +1,1 @@
+"""Check any summary against its source, claim by claim."""

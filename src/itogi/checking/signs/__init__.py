@@ -1,0 +1,1 @@
+"""The signs for and against each part of a claim. The calibration says what each is worth."""
