@@ -57,15 +57,17 @@ BLAMED = {
     "deadline": ["deadline"],
     "closed": ["state"],
     "flipped": ["negation"],
+    # These keep a true claim's words, so blaming the subject would only teach it to doubt all.
+    "other": ["negation", "state"],
     "elsewhere": ["subject"],
 }
 # With so few examples, each sign may count only in the direction that makes sense.
 FREE = (BIAS, "risky", "speaker", "mention")
 DOUBTS = ("negation", "state")
 AGAINST = {
-    "absent", "another item's", "another takes it", "another's words", "corrected", "declines",
+    "absent", "another item's", "another takes it", "another's words", "corrected", "declines", "everybody",
     "item differs", "left out", "lost names", "moved later", "new cause", "other hour",
-    "others' pairs", "rival nearer", "unseen words",
+    "others' pairs", "rival at the best", "rival nearer", "unseen words",
 }  # fmt: skip
 # The judge goes by the weakest part alone. This much less benefit of the doubt, in log-odds, put
 # the best cut between true and false at one half, in cross-validation over the tuning meetings.
@@ -164,7 +166,7 @@ def flipped(text: str, language: Language) -> str | None:
 def judged_by_people(path: Path) -> Iterator[Example]:
     for one in read_claims(path, "tune"):
         yield Example(
-            "people", witness_in(one.source), one.text, "true" if one.is_true else "other"
+            "people", witness_in(one.source), one.text, "true" if one.is_true else "false"
         )
 
 

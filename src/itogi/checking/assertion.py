@@ -10,7 +10,7 @@ from itogi.checking.layout import Entry
 from itogi.domain.source import Language
 from itogi.grounding.claims import Claim, claims_of
 from itogi.grounding.record import Record, Text
-from itogi.language.dates import TimePhrase, resolve, stated_date
+from itogi.language.dates import Atom, TimePhrase, resolve, stated_date
 from itogi.language.names import Mention
 from itogi.language.polarity import is_negation
 from itogi.language.talk import Line
@@ -86,7 +86,13 @@ def assertion_of(entry: Entry, record: Record, today: datetime.date | None) -> A
     if given := entry.owner or (None if doers else entry.lead):
         doers = _owners(given, record, is_sure=bool(entry.owner))
     dated = {at for at, word in enumerate(words) if FULL_DATE.fullmatch(word.text)}
-    dated |= {at for time in line.times if _is_a_time(time) for at in time.place}
+    dated |= {
+        at
+        for time in filter(_is_a_time, line.times)
+        for atom in time.atoms
+        if not _is_amount(atom)
+        for at in atom.place
+    }
     aside = dated | {
         at for one in mentions if one in doing or not one.is_absent for at in one.place
     }
@@ -148,13 +154,18 @@ def _is_a_time(time: TimePhrase) -> bool:
     return not time.is_past and not is_span and not set(time.shape) <= set("png")
 
 
+def _is_amount(atom: Atom) -> bool:
+    """In "peaked at 46,000 on Saturday", the figure is no time of day."""
+    return atom.letter == "n" and atom.value > 60 and not 1900 < atom.value < 2200
+
+
 def _marks(time: TimePhrase) -> Iterator[tuple[str, object]]:
     has_day = any(letter in "wmrDo" for letter in time.shape)
     for atom, after in zip(time.atoms, [*time.shape[1:], ""], strict=True):
         if atom.letter == "D":
             day, month = map(int, atom.name.split(".")[:2])
             yield from [("n", day), ("m", month - 1)]
-        elif atom.letter == "n" and (atom.value > 1900 or (has_day and after in ("h", "d"))):
+        elif atom.letter == "n" and (atom.value > 60 or (has_day and after in ("h", "d"))):
             continue
         elif atom.letter in NUMBERED:
             yield atom.letter.replace("o", "n"), atom.value

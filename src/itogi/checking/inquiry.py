@@ -1,10 +1,10 @@
 """One claim set beside the source: where it is spoken of, and what may be wrong with it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from itogi.checking.assertion import Assertion
+from itogi.checking.assertion import Assertion, Doer
 from itogi.checking.cues import reason
 from itogi.checking.witness import Found, Kept, Witness, word_pairs
 from itogi.domain.check import Flaw
@@ -56,6 +56,14 @@ class Inquiry:
         best = max(filter(is_meant, fits), key=fits.__getitem__, default=None)
         least = max(SAME_ITEM, SHARE_OF_BEST * float(self.found.fit.max()))
         return (max(fits[best] - least, 0), best) if best else (0.0, None)
+
+    def times_set_by(self, doers: Iterable[Doer]) -> Iterator[int]:
+        """The sentences in which one of them names a time that the claim has."""
+        people, lines = {name for one in doers for name in one.people}, self.witness.lines
+        for at, said in self.witness.times.items():
+            is_theirs = lines[at].sentence.speaker in people or people & lines[at].people
+            if is_theirs and any(own.agrees_with(one) for own in self.claim.times for one in said):
+                yield at
 
     def nearest(self, numbers: Iterable[int]) -> tuple[float, tuple[int, ...]]:
         """The nearness of the nearest, and that sentence."""

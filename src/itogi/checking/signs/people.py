@@ -20,7 +20,13 @@ def person_part(inquiry: Inquiry, doer: Doer) -> Part:
 
     def is_theirs(one: Kept) -> bool:
         owner = one.item.owner or ""
-        return owner in doer.people or (doer.is_absent and is_named(record.analysed(owner)))
+        # The ledger takes a nickname that it does not know for somebody else.
+        is_short = owner not in speakers and any(one[:3] == owner[:3] for one in doer.people)
+        return (
+            owner in doer.people
+            or is_short
+            or (doer.is_absent and is_named(record.analysed(owner)))
+        )
 
     def spoken(people: Sequence[str]) -> list[int]:
         return [at for at, line in enumerate(lines) if line.sentence.speaker in people]
@@ -59,6 +65,7 @@ def person_part(inquiry: Inquiry, doer: Doer) -> Part:
         "item agrees": agreeing,
         "item differs": max(differing - max(agreeing, unowned), 0),
         "best item agrees": agreeing > differing,
+        "sets the time": inquiry.nearest(inquiry.times_set_by([doer]))[0] ** 2,
         "takes it": taking,
         "another takes it": _taking(inquiry, spoken(others), ()),
         "declines": _taking(inquiry, own, (), acts=("decline",)),

@@ -12,7 +12,7 @@ from itogi.writers.captions import captions
 
 PLAIN_WORDS, RAMP_WORDS = 11, 6
 NEAR_ENOUGH = 0.75
-MOST_WORDS_NAMED = 3
+MOST_WORDS_NAMED, OPENING_WORDS = 3, 5
 
 
 def subject_part(inquiry: Inquiry) -> Part:
@@ -32,6 +32,8 @@ def subject_part(inquiry: Inquiry) -> Part:
         "unseen words": min(record.weight(unseen), 3) / 3,
         "word pairs": pairs_shared(inquiry.pairs, witness.pairs),
         "lost names": min(len(lost), 2),
+        # One person's remark is easily made the view of all.
+        "everybody": any(is_cue(word, "everybody", language) for word in words[:OPENING_WORDS]),
         "new cause": bool(causes - {word.form for word in said}),
     }
     # A long sentence about rambling talk has more ways to go wrong than a line of minutes.
@@ -79,7 +81,9 @@ def negation_part(inquiry: Inquiry) -> Part:
     }  # fmt: skip
     # «Прекратить поддержку» is «не поддерживаем» with no negation in it.
     is_asking |= any(is_cue(word, "stopping", language) for word in words)
-    signs = {name: value * (not is_asking) for name, value in signs.items()}
+    # Unedited speech is full of "no" and "don't" that deny nothing of substance.
+    trust = 0 if is_asking else 1 - inquiry.witness.looseness / 2
+    signs = {name: value * trust for name, value in signs.items()}
     return Part("negation", signs, inquiry.say("negation"))
 
 

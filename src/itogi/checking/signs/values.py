@@ -33,7 +33,8 @@ def figure_part(inquiry: Inquiry, figure: Claim) -> Part:
     agreeing, _ = inquiry.item(lambda one: one.item.status == "open" and has(one))
     differing, other = inquiry.item(lambda one: one.text.line.numbers and not has(one))
     after = range(place[0] + 1, min(place[0] + 4, len(lines))) if place else ()
-    is_kept = any(has(one) for one in witness.kept if one.item.status == "open")
+    standing = [one for one in witness.kept if one.item.status == "open"]
+    is_kept = any(map(has, standing))
     signs = {
         "nearness": nearness**2,
         "clause": _clause_lead(
@@ -49,6 +50,8 @@ def figure_part(inquiry: Inquiry, figure: Claim) -> Part:
         "same unit": inquiry.nearest(filter(has_unit, having))[0],
         "item agrees": agreeing,
         "item differs": max(differing - agreeing, 0),
+        "rival at the best": inquiry.found.best in rivals,
+        "kept there": any(has(one) and place[0] in one.sentences for one in standing if place),
         "left out": not is_kept and differing > 0,
         "corrected": max(
             (witness.spots[at]["fact"] * witness.spots[at]["fact.correct"] for at in after),
@@ -58,6 +61,7 @@ def figure_part(inquiry: Inquiry, figure: Claim) -> Part:
     complaint = inquiry.say(
         "figure" if having else "no_figure", figure=write_number(value, language)
     )
+    signs["corrected"] *= not signs["kept there"]
     rival = other.sentences[:1] if other and differing > agreeing else ()
     return Part("figure", signs, complaint, (*rival, *place), is_refuted=not having)
 
@@ -98,6 +102,7 @@ def deadline_part(inquiry: Inquiry, time: When) -> Part:
         "item differs": max(differing - max(agreeing, undated), 0),
         "best item agrees": agreeing > differing,
         "another item's": agreeing <= differing and any(map(agrees, inquiry.witness.kept)),
+        "its owner says it": inquiry.nearest(inquiry.times_set_by(inquiry.claim.doers))[0] ** 2,
         "other hour": bool(time.hours and hours and time.hours.isdisjoint(hours)),
     }
     is_spoken_so = any(one.is_calendar for at in rival for one in times[at])
