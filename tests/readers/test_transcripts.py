@@ -129,3 +129,16 @@ def test_the_meetings_date_comes_from_the_file_or_its_name(saved, name, content,
 
 def test_russian_full_of_latin_terms_is_russian(saved):
     assert itogi.read(saved("Ира: Залей pull request в staging и deploy.")).language == "ru"
+
+
+@pytest.mark.parametrize(
+    "speakers",
+    [
+        ("suzy davies am", "barry hughes"),
+        ("grad b", "grad a", "grad b"),
+        ("ann", "project manager"),
+    ],
+)
+def test_a_short_excerpt_keeps_its_lower_case_speakers(saved, speakers):
+    text = "\n".join(f"{name}: That is the plan for the week." for name in speakers)
+    assert [one.speaker for one in itogi.read(saved(text)).segments] == list(speakers)

@@ -11,19 +11,24 @@ from itogi.app.models import Models
 from itogi.domain.document import Document
 from itogi.domain.errors import InputError
 from itogi.domain.source import Source
+from itogi.readers.any_file import source_in
 from itogi.readers.documents.markup import HTML
 from itogi.readers.files import opened, read_text
 from itogi.writers.formats import Output
 
 MOST_CHARACTERS = 300_000
+# In our own page: the quotes, where they stand, the hint, and what was withdrawn.
+NOT_CLAIMS = "//*[@class='quotes' or @class='source' or @class='hint' or @class='fold']"
 
 
 def read_summary(path: str | os.PathLike[str], models: Models) -> str:
     """Text as it is, our JSON as Markdown, and any other document a paragraph to a line."""
     with opened(Path(path)) as given:
         text = read_text(given) if given.kind == "text" else None
-    if text is None or HTML.match(text):
+    if text is None:
         text = "\n".join(_lines(Inputs(models).read(path)))
+    elif HTML.match(text):
+        text = "\n".join(_lines(source_in(_without_quotes(text))))
     elif text.lstrip().startswith("{") and '"' in text[:100]:
         try:
             text = str(Output().write(Document.model_validate_json(text)))
@@ -37,6 +42,17 @@ def read_summary(path: str | os.PathLike[str], models: Models) -> str:
             "Check that the summary and the source have not changed places",
         )
     return text
+
+
+def _without_quotes(page: str) -> str:
+    from lxml import html
+
+    tree = html.document_fromstring(page.encode(), html.HTMLParser(encoding="utf-8"))
+    for element in tree.xpath(NOT_CLAIMS):
+        element.drop_tree()
+    for label in tree.find_class("kind"):
+        label.text = f"{label.text}:"
+    return str(html.tostring(tree, encoding="unicode", doctype="<!doctype html>"))
 
 
 def _lines(source: Source) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Everything that a configuration's results depend on. Results that differ in it are not pooled."""
 
-import os
 import platform
 import re
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from itogi.app.models import Models
 from itogi.bench.files import digest_of
 from itogi.bench.plan import Configuration
 from itogi.domain.source import Frozen
-from itogi.llm.hardware import this_machine
+from itogi.llm.hardware import this_machine, usable_cores
 from itogi.llm.server import Server, digest
 from itogi.llm.tier import is_loopback, shown
 from itogi.llm.verdicts import SCHEMA as VERDICT_SCHEMA
@@ -101,5 +100,5 @@ def _this_hardware() -> str:
     machine, processor = this_machine(), platform.processor() or platform.machine()
     with suppress(OSError, IndexError):  # Linux tells the processor's name only here
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text("utf-8"))[0]
-    parts = [processor, f"{os.cpu_count()} cores", f"{machine.ram_gb:.0f} GB"]
+    parts = [processor, f"cores: {usable_cores()}", f"{machine.ram_gb:.0f} GB"]
     return ", ".join([*parts, *(gpu.name for gpu in machine.gpus)])

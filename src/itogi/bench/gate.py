@@ -52,10 +52,12 @@ def _lacks(text: str, summary: Summary, source: Source) -> Iterator[str]:
     said = sum(len(segment.text.split()) for segment in source.segments)
     if not summary.body and (said >= LEAST_WORDS or not summary.sections):
         yield "it is empty"
-    if summary.body and all(FILE_PATH.fullmatch(entry.text) for entry in summary.body):
+    if summary.body and all(
+        FILE_PATH.fullmatch(entry.text[:500].rstrip(".")) for entry in summary.body
+    ):
         yield "it is a bare file path"
     for entry in summary.body:
-        if PLACEHOLDER.fullmatch(entry.text):
+        if PLACEHOLDER.fullmatch(entry.text[:200].rstrip(".") or entry.text[:200]):
             yield f"line {entry.line + 1} is a placeholder"
     if is_looping("\n".join(entry.whole for entry in summary.body)) or is_looping(text):
         yield "it loops"

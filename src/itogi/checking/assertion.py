@@ -118,7 +118,8 @@ def assertion_of(entry: Entry, record: Record, today: datetime.date | None) -> A
         record.text(subject),
         tuple(doers),
         tuple(one for one in details if one.kind == "figure"),
-        tuple(whens(line, today)),
+        # Beside a deadline's own field, a time in the wording tells only how the task came about.
+        tuple(whens(record.analysed(entry.due) if entry.due else line, today)),
         tuple(one for one in details if one.kind in ("name", "person")),
     )
 

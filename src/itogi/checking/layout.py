@@ -18,6 +18,12 @@ HEADER_KINDS = ("participants", "date")
 OUR_HEADINGS = {
     fold(captions(language)[name]): name for language in get_args(Language) for name in SECTIONS
 }
+# Under these stand the source's own words, and no claims.
+APPENDICES = {
+    fold(captions(language)[name])
+    for language in get_args(Language)
+    for name in ("quotes", "timeline", "glossary", "transcript")
+}
 OUR_MARKS = "|".join(re.escape(captions(one)["unsupported"]) for one in get_args(Language))
 OUR_WARNINGS = tuple(captions(one)["incomplete"] for one in get_args(Language))
 # What a heading or a line's label may call each kind.
@@ -34,7 +40,8 @@ DUE = r"due(?: date)?|deadline|сроки?|дедлайн"
 FIELD = re.compile(rf"[.,;(—–\s-]{{0,6}}\b(?:(?P<owner>{OWNER})|{DUE}) ?:\s*", re.IGNORECASE)
 LABEL = re.compile(r"(?P<label>[^\W\d][^\W\d ]*(?: [^\W\d]+)?)(?: \d+)?(?: \(\w+\))?:\s+")
 BULLET = re.compile(
-    r"(?:>\s*)*(?:(?:[-*+]|\d{1,3}(?:\.\d{1,2})*[.)])\s+|[•–—◦▪·]\s*)?(?:\[[ xX]\]\s)?"
+    r"(?:>\s*)*(?:(?:[-*+]|\d{1,3}(?:\.\d{1,2})*[.)])\s+|\d{1,2}\.\d{1,2} (?=[A-ZА-ЯЁ«“])"
+    r"|[•–—◦▪·]\s*)?(?:\[[ xX]\]\s)?"
 )
 HEADING = re.compile(r"#{1,6}\s.*|\*\*[^*]{1,80}\*\*:?|[^.!?]{1,80}:")
 EMPHASIS = re.compile(r"\\([^\w\s]|_)|\*+|__|`")
@@ -100,6 +107,7 @@ class _Reader:
     lead: str | None = None
     columns: list[str] = field(default_factory=list)
     bare: tuple[int, str] | None = None
+    is_in_appendix: bool = False
 
     def take(self, number: int, line: str, is_underlined: bool) -> None:
         text = _plain(line)
@@ -108,13 +116,16 @@ class _Reader:
             return
         is_listed = BULLET.sub("", line, count=1) != line
         is_named = fold(text) in OUR_HEADINGS or (not is_listed and _kind_named(text))
-        if is_underlined or is_named or HEADING.fullmatch(line if line[0] in "#*" else text):
-            self._open_heading(line, text.strip("#: "))
+        is_title = is_underlined or (text.isupper() and not is_listed and text[-1].isalpha())
+        if is_title or is_named or HEADING.fullmatch(line if line[0] in "#*" else text):
+            self._open_heading(line, BULLET.sub("", text.strip("#: "), count=1))
             return
         self.bare = None
         if line.startswith("|") or line.count(" | ") > 1:
-            text = self._row([cell.strip() for cell in text.strip("|").split("|")])
-        if not NOTHING.fullmatch(text) or text in ("...", "…", "???"):
+            cells = text.strip("|").split("|")
+            text = self._row([self._without_citation(cell.strip()) for cell in cells])
+        is_nothing = len(text) < 100 and NOTHING.fullmatch(text) and text not in ("...", "…", "???")
+        if text and not is_nothing and not self.is_in_appendix:
             self._add(number, text)
 
     def close_heading(self, level: int) -> None:
@@ -127,7 +138,7 @@ class _Reader:
         self.close_heading(level or 7)
         # The top heading may be a title, with the first section right under it.
         self.bare = (level, heading) if level > 1 else None
-        self.columns, self.lead = [], None
+        self.columns, self.lead, self.is_in_appendix = [], None, fold(heading) in APPENDICES
         if section := OUR_HEADINGS.get(fold(heading)):
             self.summary.sections.append(section)
             self.kind = SECTIONS[section][0] if len(SECTIONS[section]) == 1 else None
@@ -154,12 +165,14 @@ class _Reader:
                 own.append(cell)
         return ". ".join([" — ".join(own), *fields])
 
-    def _add(self, number: int, text: str) -> None:
-        entries, kind = self.summary.entries, self.kind
+    def _without_citation(self, text: str) -> str:
         start, end = text[:-200], CITATION.sub("", text[-200:])
         if self.summary.sections and end == text[-200:]:
             end = OUR_CITATION.sub("", end)
-        text = UNSUPPORTED.sub("", start + end)
+        return UNSUPPORTED.sub("", start + end)
+
+    def _add(self, number: int, text: str) -> None:
+        entries, kind, text = self.summary.entries, self.kind, self._without_citation(text)
         label = LABEL.match(text)
         if label and (named := _kind_named(label["label"])):
             kind, text = named, text[label.end() :]
@@ -194,4 +207,5 @@ def _fields(text: str) -> Iterator[tuple[str, str | None]]:
     for one, following in zip(found, [*found[1:], None], strict=False):
         value = text[one.end() : following.start() if following else None].strip(" .,;")
         value = value.removesuffix(")") if value.count(")") > value.count("(") else value
-        yield "owner" if one["owner"] else "due", None if is_blank(value) else value
+        is_empty = len(value) < 100 and is_blank(value)
+        yield "owner" if one["owner"] else "due", None if is_empty else value

@@ -1,5 +1,6 @@
 """What this machine has, and whether that is enough for a tier."""
 
+import os
 import platform
 import shutil
 import subprocess
@@ -51,6 +52,11 @@ def this_machine() -> Hardware:
     with suppress(OSError, ValueError):
         total = min(total, int(CONTAINER_LIMIT.read_text("ascii")))
     return Hardware(total / GB, min(memory.available, total) / GB, _gpus(total))
+
+
+def usable_cores() -> int:
+    has_limit = hasattr(os, "sched_getaffinity")
+    return len(os.sched_getaffinity(0)) if has_limit else os.cpu_count() or 1
 
 
 def _gpus(ram: int) -> tuple[Gpu, ...]:

@@ -21,7 +21,7 @@ import psutil
 from itogi.domain.errors import ModelError
 from itogi.llm.client import Client
 from itogi.llm.faults import CallError
-from itogi.llm.hardware import this_machine
+from itogi.llm.hardware import this_machine, usable_cores
 from itogi.llm.tier import DEFAULT_CONTEXT, Tier
 
 HOST = "127.0.0.1"
@@ -108,8 +108,7 @@ def _command(tier: Tier, models: Path, port: int) -> list[str]:
 
 def _threads() -> int:
     """One to a physical core, though a small virtual machine gains from all that it has."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(max(psutil.cpu_count(logical=False) or 0, 4), usable or 1)
+    return min(max(psutil.cpu_count(logical=False) or 0, 4), usable_cores())
 
 
 def _free_port(wanted: int | None) -> int:

@@ -146,7 +146,9 @@ def _judge(report: Report) -> str:
     measured = "; ".join(map(str, report.judge_accuracy))
     lines = [f"Judge: {report.judge}, {measured or 'not measured: run `itogi bench judge`'}."]
     if report.judge == EMBEDDED:
-        lines.append("It consults lite's ledger, and favours the speakers' own words.")
+        lines.append(
+            "It consults lite's ledger, so it overrates the precision of whatever rests on that."
+        )
     if report.question_authors:
         lines.append(f"Questions: {', '.join(report.question_authors)}.")
     return " ".join(lines)

@@ -79,7 +79,7 @@ def forbidden_in(text: str, labels: Labels) -> Iterator[Finding]:
     for rule in labels.forbidden:
         for line in text.splitlines():
             if _holds(line, rule.any) and not _holds(line, rule.unless):
-                yield Finding(kind=rule.trap, text=line.strip("- "))
+                yield Finding(kind=rule.trap, text=line.replace("**", "").strip("- "))
                 break
 
 

@@ -90,11 +90,10 @@ def _is_stated(
         return 0.55 * witness.share(asked.subject, line.line.stems) + 0.45 * meaning
 
     fits = {at: fit(line) for at, line in enumerate(lines)}
-    lacks = {
-        at: [*_lacks(asked, kind, lines[at]), *["says only part of it"] * (own < STATES)]
-        for at, own in fits.items()
-        if own >= TOUCHES
-    }
+    lacks = {at: [*_lacks(asked, kind, lines[at])] for at, own in fits.items() if own >= TOUCHES}
+    # With the right owner and deadline, a line in other words is still the same task.
+    for at in () if asked.doers and asked.times else lacks:
+        lacks[at] += ["says only part of it"] * (fits[at] < STATES)
     if not lacks:
         return "no", "no line is about it"
     best = min(lacks, key=lambda at: (len(lacks[at]), -fits[at]))

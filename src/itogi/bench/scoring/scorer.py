@@ -120,7 +120,7 @@ class Scorer:
                 counts=measures.against_source(summary, witness)
                 | (measures.against_labels(items, labels) if labels else {}),
                 failures=tuple(failures_in(items, truth, witness)),
-                forbidden=tuple(measures.forbidden_in(text, truth)),
+                forbidden=tuple(dict.fromkeys(measures.forbidden_in(text, truth))),
                 is_labelled=labels is not None,
                 problem=problem,
             )
