@@ -65,10 +65,9 @@ BLAMED = {
 FREE = (BIAS, "risky", "speaker", "mention")
 DOUBTS = ("negation", "state")
 AGAINST = {
-    "absent", "another item's", "another takes it", "another's words", "corrected", "declines", "everybody",
-    "item differs", "left out", "lost names", "moved later", "new cause", "other hour",
-    "others' pairs", "rival at the best",
-    "rival nearer", "unseen words",
+    "absent", "another item's", "another takes it", "another's words", "corrected", "declines",
+    "everybody", "item differs", "left out", "lost names", "moved later", "new cause",
+    "other hour", "others' pairs", "rival at the best", "rival nearer", "unseen words",
 }  # fmt: skip
 # The judge goes by the weakest part alone. This much less benefit of the doubt, in log-odds, put
 # the best cut between true and false at one half, in cross-validation over the tuning meetings.

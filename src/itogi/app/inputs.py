@@ -44,7 +44,7 @@ class Inputs:
             require("language", self.language, get_args(Language))
         if not all(label.strip() and name.strip() for label, name in self.speakers.items()):
             raise InputError("A speaker's label or name is empty", "Write it as LABEL=NAME")
-        _ = self._team, self._seeing
+        _ = self.known_team, self._seeing
 
     def read(self, path: str | os.PathLike[str]) -> Source:
         from itogi.readers.any_file import Aids, read_layout
@@ -53,10 +53,16 @@ class Inputs:
         self.check()
         aids = Aids(self._hear, self._see if self._seeing else None, self._report)
         layout = read_layout(Path(path), aids)
-        return source_of(layout, Path(path), self.language, self.speakers, self._team)
+        return source_of(layout, Path(path), self.language, self.speakers, self.known_team)
+
+    @property
+    def signature(self) -> list[object]:
+        """All that a reading depends on, beside the file."""
+        seeing = self._seeing and self._seeing.choice.chain[0].model_dump_json(exclude={"api_key"})
+        return [self.language, dict(self.speakers), self.known_team.model_dump_json(), seeing]
 
     @cached_property
-    def _team(self) -> Team:
+    def known_team(self) -> Team:
         from itogi.readers.team import read_team
 
         path = self.team or self.models.settings.team
@@ -107,7 +113,7 @@ class Inputs:
         from itogi.store.transcripts import StoredTranscripts
         from itogi.writers.files import write_atomically
 
-        settings, team = self.models.settings, self._team
+        settings, team = self.models.settings, self.known_team
         words = [*(one.name for one in team.people), *(one.term for one in team.glossary)]
         asked = self.language, ", ".join(words)[:HINT_CHARACTERS], is_track
         if not settings.keep_calls:

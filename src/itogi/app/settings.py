@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -46,6 +54,17 @@ class Settings(BaseSettings):
     keep_calls: bool = True
     trace_content: bool = False
     metrics_file: Place | None = None
+    search_prefetch: PositiveInt = 6
+    search_threshold: Annotated[float, Field(ge=0, le=1)] = 0.2
+    embeddings: str | None = None
+    qdrant: str | None = Field(default=None, repr=False)
+    qdrant_key: SecretStr | None = None
+    collection: Annotated[str, Field(pattern=r"^[\w-]{1,100}$")] = "itogi"
+    web_search: str = "ddgs"
+    fetch_megabytes: PositiveFloat = 20
+    fetch_seconds: PositiveFloat = 30
+    fetch_redirects: NonNegativeInt = 5
+    drive_url: str | None = None
     defaults: TierFields = Field(default={}, repr=False)
     endpoint: TierFields = Field(default={}, repr=False)
     tiers: dict[str, TierFields] = Field(default={}, repr=False)

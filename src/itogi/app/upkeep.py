@@ -20,9 +20,17 @@ from itogi.llm.server import Server
 from itogi.llm.tier import Tier, shown
 from itogi.store.calls import StoredCalls
 from itogi.store.database import open_database
-from itogi.store.transcripts import StoredTranscripts
+from itogi.store.transcripts import StoredTranscripts, StoredWork
 
-FEATURES_WITH_PROMPTS = ("minutes", "readers", "checking", "bench")
+FEATURES_WITH_PROMPTS = (
+    "minutes",
+    "readers",
+    "checking",
+    "bench",
+    "digests",
+    "answers",
+    "researching",
+)
 CHECK_TIMEOUT = 10
 
 
@@ -106,7 +114,8 @@ def stored_calls() -> Iterator[StoredCalls]:
 
 
 def purge_store(older_than: timedelta | None) -> tuple[int, int]:
-    """How many calls, and how many transcripts, were deleted."""
+    """How many calls, and how many transcripts, were deleted. Indexed files go too."""
+    StoredWork(load_settings().home).purge(older_than)
     with stored_calls() as calls:
         return calls.purge(older_than), StoredTranscripts(load_settings().home).purge(older_than)
 

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from itogi.app.memo import code_digest
 from itogi.app.models import Models
 from itogi.bench.files import digest_of
 from itogi.bench.plan import Configuration
@@ -22,7 +23,6 @@ from itogi.minutes.reading.pipeline import PROMPTS
 from itogi.strategies.notes import LINE_RULES
 from itogi.strategies.splitting import SPLITS_FOR_BAD_REPLIES
 
-PACKAGE = Path(__file__).parent.parent
 PIPELINE = ("minutes", "strategies", "grounding", "llm", "language")
 TIER_SETTINGS = {
     "context", "temperature", "concurrency", "extra_body", "server_arguments", "reading",
@@ -86,13 +86,6 @@ def prompts_digest(folders: Sequence[Path], originals: Path) -> str:
     return digest_of(
         next(folder / name for folder in folders if (folder / name).is_file()) for name in names
     )
-
-
-@cache
-def code_digest(*packages: str) -> str:
-    files = (path for name in packages for path in sorted((PACKAGE / name).rglob("*")))
-    kept = (path for path in files if path.suffix in (".py", ".toml", ".npz", ".json"))
-    return f"itogi {version('itogi')} {digest_of(kept)}"
 
 
 @cache

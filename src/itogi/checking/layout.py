@@ -22,10 +22,18 @@ OUR_HEADINGS = {
 APPENDICES = {
     fold(captions(language)[name])
     for language in get_args(Language)
-    for name in ("quotes", "timeline", "glossary", "transcript")
+    for name in ("quotes", "timeline", "glossary", "transcript", "sources", "method")
 }
-OUR_MARKS = "|".join(re.escape(captions(one)["unsupported"]) for one in get_args(Language))
-OUR_WARNINGS = tuple(captions(one)["incomplete"] for one in get_args(Language))
+OUR_MARKS = "|".join(
+    re.escape(captions(one)[name])
+    for one in get_args(Language)
+    for name in ("unsupported", "unsourced")
+)
+OUR_NOTICES = tuple(
+    f"{captions(one)[name]}:"
+    for one in get_args(Language)
+    for name in ("incomplete", "result_incomplete", "focus")
+)
 # What a heading or a line's label may call each kind.
 KIND_WORDS: dict[EntryKind, str] = {
     "task": r"tasks?|action(?: item)?s?|next steps?|to-?dos?|задач[аи]|поручени[ея]|следующие шаги",
@@ -111,7 +119,7 @@ class _Reader:
 
     def take(self, number: int, line: str, is_underlined: bool) -> None:
         text = _plain(line)
-        if RULE.fullmatch(line) or text.startswith(OUR_WARNINGS):
+        if RULE.fullmatch(line) or text.startswith(OUR_NOTICES):
             self.bare = None if line == "-" else self.bare
             return
         is_listed = BULLET.sub("", line, count=1) != line

@@ -12,12 +12,16 @@ import typer
 from itogi.cli.bench import bench
 from itogi.cli.cache import cache
 from itogi.cli.check import check
+from itogi.cli.long_texts import ask, digest, research
 from itogi.cli.minutes import minutes
 from itogi.cli.models import doctor, models, prompts
 from itogi.cli.read import read
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(minutes)
+app.command()(digest)
+app.command()(ask)
+app.command()(research)
 app.command()(check)
 app.command()(read)
 app.command()(doctor)

@@ -32,7 +32,7 @@ def purge(
         int | None, typer.Option(metavar="DAYS", min=0, max=36500, help="Keep newer calls.")
     ] = None,
 ) -> None:
-    """Delete the stored calls and transcripts of recordings, and so the text that they hold."""
+    """Delete the stored calls, transcripts and indexes, and so the text that they hold."""
     from itogi.app.upkeep import purge_store
 
     with errors_as_exits():

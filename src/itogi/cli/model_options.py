@@ -60,4 +60,7 @@ def what_ran(run: Run, hint: str | None) -> str:
         f"{run.seconds:.0f} s",
     ]
     others = [f" Fell back to {one.model or one.tier}: {one.reason}." for one in run.fallbacks]
+    others += [f" Chose {run.why}."] * bool(run.why)
+    if run.steps is not None:
+        others.append(f" {run.unchanged_steps} of {run.steps} steps changed nothing.")
     return f"Tier {run.tier} ({run.model}; {how}): {', '.join(facts)}.{''.join(others)}"

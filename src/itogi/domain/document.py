@@ -3,10 +3,13 @@
 import datetime
 from typing import Literal
 
-from itogi.domain.source import Frozen, Language, Located, Term
+from pydantic import Field
+
+from itogi.domain.source import Frozen, Language, Located, Term, is_absent
 
 Kind = Literal["point", "decision", "task", "question", "fact"]
 Status = Literal["open", "answered", "done", "cancelled", "superseded"]
+Genre = Literal["minutes", "digest", "answer", "research"]
 
 
 class Evidence(Located):
@@ -29,6 +32,7 @@ class Item(Frozen):
     """`tentative` marks a decision or task that the talk suggests but never states outright.
 
     `supported` is false for a line of a model's prose that the source does not bear out.
+    `topic` is the heading that it stands under, outside minutes.
     """
 
     id: str
@@ -40,6 +44,7 @@ class Item(Frozen):
     tentative: bool = False
     supported: bool = True
     evidence: tuple[Evidence, ...]
+    topic: str | None = Field(default=None, exclude_if=is_absent)
 
 
 class Fallback(Frozen):
@@ -55,6 +60,8 @@ class Run(Frozen):
     """`calls` went to a server, failed tries included; `cached_calls` did not have to.
 
     `ungrounded` counts the model's items and wordings that failed the checks against the source.
+    `why` explains a strategy that was chosen for the user. Of `refine`'s steps, `unchanged_steps`
+    left the draft as it was.
     """
 
     tier: str = "lite"
@@ -69,6 +76,9 @@ class Run(Frozen):
     seconds: float = 0.0
     ungrounded: int = 0
     fallbacks: tuple[Fallback, ...] = ()
+    why: str | None = Field(default=None, exclude_if=is_absent)
+    steps: int | None = Field(default=None, exclude_if=lambda count: count is None)
+    unchanged_steps: int | None = Field(default=None, exclude_if=lambda count: count is None)
 
 
 class Participant(Frozen):
@@ -87,8 +97,46 @@ class Timeline(Frozen):
     speakers: dict[str, tuple[tuple[float, float], ...]]
 
 
+class Consulted(Frozen):
+    """A file or page, and what came of reading it."""
+
+    name: str
+    status: Literal["read", "partly read", "skipped"]
+    reason: str | None = None
+    title: str | None = None
+    is_cited: bool = False
+
+
+class Research(Frozen):
+    """How a research report was made. `claims` counts those that `check` could judge."""
+
+    persona: str
+    queries: tuple[str, ...]
+    sources_tried: int
+    sources_used: int
+    claims: int
+    supported_claims: int
+
+
+class Estimate(Frozen):
+    """What a run would spend, beyond the `cached_calls` that are stored already."""
+
+    tier: str
+    model: str | None = None
+    strategy: str
+    calls: int = 0
+    cached_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float | None = None
+    problems: tuple[str, ...] = ()
+
+
 class Document(Frozen):
+    """`question` is the one asked, or a digest's focus."""
+
     format_version: Literal[1] = 1
+    genre: Genre = Field(default="minutes", exclude_if=lambda genre: genre == "minutes")
     language: Language
     complete: bool = True
     problems: tuple[str, ...] = ()
@@ -100,3 +148,6 @@ class Document(Frozen):
     items: tuple[Item, ...] = ()
     glossary: tuple[Term, ...] = ()
     timeline: Timeline | None = None
+    question: str | None = Field(default=None, exclude_if=is_absent)
+    sources: tuple[Consulted, ...] = Field(default=(), exclude_if=is_absent)
+    research: Research | None = Field(default=None, exclude_if=is_absent)

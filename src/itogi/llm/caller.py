@@ -66,7 +66,8 @@ class Caller:
     _failures: int = 0
 
     def stored(self, question: Question[T]) -> Answer[T] | None:
-        if not self.books.log or not self.books.use_cache:
+        # The web moves on, so a search is never answered from the store.
+        if not self.books.log or not self.books.use_cache or question.wants_web_search:
             return None
         reply = self.books.log.accepted_reply(self.server.key(question))
         try:

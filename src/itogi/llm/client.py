@@ -38,6 +38,7 @@ class Received:
     reasoning_length: int = 0
     tool_calls: dict[int, dict[str, str]] = field(default_factory=dict)
     odds: list[tuple[str, dict[str, float]]] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
     finish_reason: str | None = None
     model: str | None = None
     usage: Json = field(default_factory=dict)
@@ -191,6 +192,8 @@ def _add(data: Json, received: Received) -> None:
             rivals = [token, *(token.get("top_logprobs") or ())]
             known = {one["token"]: one["logprob"] for one in rivals if one["logprob"] is not None}
             received.odds.append((token["token"], known))
+        cited = (one.get("url_citation") or {} for one in part.get("annotations") or ())
+        received.links += [str(one["url"]) for one in cited if "url" in one]
         for at, call in enumerate(part.get("tool_calls") or ()):
             whole = received.tool_calls.setdefault(call.get("index", at), {"arguments": ""})
             function = call.get("function") or {}

@@ -46,11 +46,13 @@ class Reply(Frozen):
     """Free of reasoning. For a question with a schema, `text` is one JSON value.
 
     `odds` has, if they were asked for and given, each token with its rivals' log-probabilities.
+    `links` are the pages that the provider's web search cited.
     """
 
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
     odds: tuple[tuple[str, dict[str, float]], ...] = ()
+    links: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Question(Generic[T]):
     role: Role = "main"
     can_split: bool = False
     wants_odds: bool = False
+    wants_web_search: bool = False
 
 
 def object_schema(**properties: Json) -> Json:

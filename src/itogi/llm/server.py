@@ -28,6 +28,7 @@ QUIRKS: dict[ServerKind, Json] = {
     # Left on, it drops the middle of a prompt that is too long.
     "openrouter": {"plugins": [{"id": "context-compression", "enabled": False}]},
 }
+WEB_SEARCH: dict[ServerKind, Json] = {"openrouter": {"tools": [{"type": "openrouter:web_search"}]}}
 # A server that rejects one of these by name is asked again without it.
 DISPENSABLE = {
     "temperature": "temperature",
@@ -115,6 +116,8 @@ class Server:
         }
         if served.kind == "llama.cpp" and question.grammar:
             body |= {"grammar": question.grammar} | AGAINST_LOOPS
+        if question.wants_web_search:
+            body |= WEB_SEARCH.get(served.kind, {"web_search_options": {}})
         if served.kind == "openai" or "max_tokens" in self.dropped:
             body["max_completion_tokens"] = body.pop("max_tokens")
         kept = {name: value for name, value in body.items() if name not in self.dropped}
@@ -168,7 +171,9 @@ def parse(question: Question[T], received: Received, repairs: list[str]) -> Repl
         if not (text.startswith("{") and text.endswith("}")):
             repairs.append("took the JSON out of its wrapping")
         text = json_inside(text)
-    return Reply(text=text, tool_calls=calls, odds=tuple(received.odds))
+    return Reply(
+        text=text, tool_calls=calls, odds=tuple(received.odds), links=tuple(received.links)
+    )
 
 
 def digest(value: object) -> str:

@@ -1,4 +1,4 @@
-"""What was heard in recordings, so that none is transcribed twice."""
+"""Folders of work that is slow to do again: what was heard, and what was read and indexed."""
 
 import time
 from collections.abc import Iterator
@@ -8,9 +8,9 @@ from pathlib import Path
 from itogi.domain.errors import OutputError
 
 
-class StoredTranscripts:
-    def __init__(self, home: Path) -> None:
-        self._folder = home / "transcripts"
+class StoredFiles:
+    def __init__(self, folder: Path, suffix: str) -> None:
+        self._folder, self._suffix = folder, suffix
 
     def place_for(self, key: str) -> Path:
         """The folder is the user's alone, like the database."""
@@ -20,7 +20,7 @@ class StoredTranscripts:
             raise OutputError(
                 f"Cannot write {self._folder}: {error.strerror}", "Set ITOGI_HOME to another folder"
             ) from error
-        return self._folder / f"{key}.json"
+        return self._folder / f"{key}{self._suffix}"
 
     def purge(self, older_than: timedelta | None = None) -> int:
         old = list(self._older(older_than or timedelta()))
@@ -29,6 +29,16 @@ class StoredTranscripts:
         return len(old)
 
     def _older(self, age: timedelta) -> Iterator[Path]:
-        for path in self._folder.glob("*.json"):
+        for path in self._folder.glob(f"*{self._suffix}"):
             if time.time() - path.stat().st_mtime >= age.total_seconds():
                 yield path
+
+
+class StoredTranscripts(StoredFiles):
+    def __init__(self, home: Path) -> None:
+        super().__init__(home / "transcripts", ".json")
+
+
+class StoredWork(StoredFiles):
+    def __init__(self, home: Path) -> None:
+        super().__init__(home / "files", ".bin")

@@ -19,17 +19,21 @@ SMALL_TALK_WORDS = 500
 
 @dataclass(frozen=True)
 class Brief:
-    """`prompts` holds `notes`, `merge` and `refine`. `values` go whole into every one of them."""
+    """`prompts` holds `notes`, `merge` and `refine`. `values` go whole into every one of them.
+
+    `is_narrow` says that the notes are on one subject, of which a long text may say nothing.
+    """
 
     prompts: Prompts
     outline: Outline
     tier: Tier
     values: Mapping[str, object] = field(default_factory=dict)
+    is_narrow: bool = False
 
     def notes_on(self, chunk: Chunk, is_whole: bool) -> Question[Notes]:
         def read(reply: Reply) -> Notes:
             notes = self.outline.parse(reply.text)
-            if chunk.words > SMALL_TALK_WORDS and not any(notes.values()):
+            if chunk.words > SMALL_TALK_WORDS and not any(notes.values()) and not self.is_narrow:
                 raise CallError("empty")
             return notes
 
@@ -46,3 +50,5 @@ class Written:
     notes: Notes
     gaps: tuple[Gap, ...] = ()
     unmerged: CallError | None = None
+    steps: int | None = None
+    unchanged_steps: int | None = None

@@ -34,11 +34,18 @@ async def map_reduce(gateway: Gateway, brief: Brief, turns: Sequence[Turn]) -> W
     parts, gaps = await read_chunks(
         gateway, chunks, lambda one: brief.notes_on(one, is_whole=False)
     )
-    merger = _Merger(gateway, brief, sum(chunk.words for chunk in chunks))
-    (notes,) = await gateway.each(
-        "Merging", [merger.merge([part.value for part in parts], brief.outline)]
-    )
-    return Written("map-reduce", notes, tuple(gaps), merger.failure)
+    words = sum(chunk.words for chunk in chunks)
+    notes, failure = await merged(gateway, brief, [part.value for part in parts], words)
+    return Written("map-reduce", notes, tuple(gaps), failure)
+
+
+async def merged(
+    gateway: Gateway, brief: Brief, many: Sequence[Notes], words: int
+) -> tuple[Notes, CallError | None]:
+    """Notes on so many words as one; or side by side, with the reason."""
+    merger = _Merger(gateway, brief, words)
+    (notes,) = await gateway.each("Merging", [merger.merge(many, brief.outline)])
+    return notes, merger.failure
 
 
 @dataclass
@@ -72,11 +79,11 @@ class _Merger:
         self, many: Sequence[Notes], outline: Outline, can_split: bool
     ) -> Question[Notes]:
         def read(reply: Reply) -> Notes:
-            merged = outline.parse(reply.text)
+            notes = outline.parse(reply.text)
             # Merging may rightly empty a section whose lines a later part has closed.
-            if not any(merged.values()) and len(outline.headings) > 1:
+            if not any(notes.values()) and outline == self.brief.outline:
                 raise CallError("empty")
-            return merged
+            return notes
 
         messages = self.brief.prompts.render(
             "merge",

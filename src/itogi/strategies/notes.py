@@ -13,6 +13,7 @@ Notes = Mapping[str, tuple[str, ...]]
 
 WORDS_A_PICK = 300
 LINE_RULES = 'text ::= [^\\n]+\nend ::= "\\n"'
+SHORT_LINE_RULES = LINE_RULES.replace("+", "{1,300}")
 BULLET = re.compile(r"^\s*(?:[-*•–—+]|\d+[.)])\s+")
 HEADING = re.compile(r"\s*(?:#+|\*\*[^*]+\*\*:?\s*$)")
 NOTHING = re.compile(
@@ -28,12 +29,14 @@ class Outline:
 
     `labels` has the words, if any, with one of which each line of a section opens. A `selective`
     section picks from the text, so its length may be limited; the others must miss nothing.
+    With `most_lines`, there are no more than that in such a section, and each is short.
     """
 
     headings: Mapping[str, str]
     lasting: tuple[str, ...] = ()
     selective: tuple[str, ...] = ()
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    most_lines: int | None = None
 
     def grammar(self, words: int, last_line: str | None = None) -> str:
         """The form of notes on so many words, as GBNF.
@@ -45,17 +48,21 @@ class Outline:
         for section, heading in self.headings.items():
             openings = [literal(f"- {label}") for label in self.labels.get(section, [""])]
             title = literal(f"## {heading}")
-            more = f"{{0,{2 + words // WORDS_A_PICK}}}" if section in self.selective else "*"
+            picks = min(2 + words // WORDS_A_PICK, (self.most_lines or words + 3) - 1)
+            more = f"{{0,{picks}}}" if section in self.selective else "*"
             line = f"({' | '.join(openings)}) text"
             sections.append(f'{title} end ("—" | {line} (end {line}){more})')
-        return (
-            f"root ::= {' end end '.join(filter(None, [*sections, last_line]))} end?\n{LINE_RULES}"
-        )
+        rules = SHORT_LINE_RULES if self.most_lines else LINE_RULES
+        return f"root ::= {' end end '.join(filter(None, [*sections, last_line]))} end?\n{rules}"
 
     def parse(self, text: str, least_headings: int = 2) -> Notes:
         """What stands before the first heading is chatter. Other headings are passed over."""
         found: dict[str, list[str]] = {}
         lines: list[str] = []
+        if len(self.headings) == 1 and not any(map(self._section, text.splitlines())):
+            # A lone section needs no heading; its bullets tell the lines from the chatter.
+            listed = [one for one in text.splitlines() if BULLET.match(one) or one.strip() == "—"]
+            text = "\n".join([*self.headings.values(), *listed]) if listed else text
         for line in text.splitlines():
             if section := self._section(line):
                 lines = found.setdefault(section, [])

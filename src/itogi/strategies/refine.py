@@ -35,7 +35,7 @@ async def refine(gateway: Gateway, brief: Brief, turns: Sequence[Turn]) -> Writt
         await draft.amend(chunk)
     gateway.report("Reading", len(chunks), len(chunks))
     notes = brief.outline.joined({section: (text,)} for section, text in draft.lines)
-    return Written("refine", notes, tuple(draft.gaps))
+    return Written("refine", notes, tuple(draft.gaps), None, draft.steps, draft.unchanged_steps)
 
 
 @dataclass
@@ -45,6 +45,8 @@ class _Draft:
     shown_tokens: int
     lines: list[Line] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    steps: int = 0
+    unchanged_steps: int = 0
 
     async def amend(self, chunk: Chunk, splits: int = SPLITS_FOR_BAD_REPLIES) -> None:
         question = replace(self._question(chunk), can_split=bool(chunk.halves() and splits > 0))
@@ -59,7 +61,9 @@ class _Draft:
             return
         kept = [line for line in self.lines if line not in struck]
         new = [(section, text) for section, texts in added.items() for text in texts]
-        self.lines = list(dict.fromkeys([*kept, *new]))
+        before, self.lines = self.lines, list(dict.fromkeys([*kept, *new]))
+        self.steps += 1
+        self.unchanged_steps += set(before) == set(self.lines)
 
     def _shown(self) -> list[Line]:
         """What fits the bound: first the lines that later text may change, newest first."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from itogi.domain.document import Document, Evidence, Item, Kind, Participant
+from itogi.domain.document import Document, Evidence, Genre, Item, Kind, Participant
 from itogi.domain.source import Language, Segment
 from itogi.language.lexicon import table
 from itogi.writers.clock import clock
@@ -41,13 +41,69 @@ def section(document: Document, name: str, is_open: bool = True) -> list[Item]:
 
 
 def title(document: Document) -> str:
-    return plain(document.title or "") or captions(document.language)["title"]
+    return plain(document.title or "") or genre(document)
+
+
+def genre(document: Document) -> str:
+    return captions(document.language)["title" if document.genre == "minutes" else document.genre]
+
+
+def sections(document: Document) -> list[tuple[str, list[Item], list[Item]]]:
+    """Each heading with its open and its closed items."""
+    words = captions(document.language)
+    if document.genre == "minutes":
+        return [
+            (words[name], section(document, name), section(document, name, is_open=False))
+            for name in SECTIONS
+        ]
+    usual = words["points" if document.genre == "digest" else document.genre]
+    topics: dict[str, list[Item]] = {}
+    for item in document.items:
+        topics.setdefault(plain(item.topic or usual), []).append(item)
+    return [(topic, items, []) for topic, items in (topics or {usual: []}).items()]
+
+
+def nothing(document: Document) -> str:
+    """What stands in an empty section."""
+    return captions(document.language)["no_answer"] if document.question else "—"
+
+
+def focus(document: Document) -> str | None:
+    return plain(document.question or "") if document.genre == "digest" else None
+
+
+def appendices(document: Document) -> list[tuple[str, list[str]]]:
+    """An answer may come from thousands of files, so it lists only those that it could not read."""
+    words, lines = captions(document.language), []
+    for one in document.sources:
+        if document.genre != "answer" or one.status != "read":
+            is_uncited = one.status != "skipped" and not one.is_cited
+            notes = ", ".join([words[one.status], *[words["uncited"]] * is_uncited])
+            lines.append(plain(f"{one.name}: {notes}" + f" ({one.reason})" * bool(one.reason)))
+    listed = [(words["sources"], lines)] * bool(lines)
+    if made := document.research:
+        share = f"{made.supported_claims / made.claims:.0%}" if made.claims else "—"
+        facts = [
+            f"{words['persona']}: {made.persona}.",
+            f"{words['queries']}: {'; '.join(made.queries)}",
+            words["sources_used"].format(used=made.sources_used, tried=made.sources_tried),
+            words["claims_supported"].format(
+                supported=made.supported_claims, claims=made.claims, share=share
+            ),
+        ]
+        listed.append((words["method"], list(map(plain, facts))))
+    return listed
+
+
+def incomplete(document: Document) -> str:
+    is_minutes = document.genre == "minutes"
+    return captions(document.language)["incomplete" if is_minutes else "result_incomplete"]
 
 
 def warning(document: Document) -> str | None:
     if document.complete:
         return None
-    return plain(f"{captions(document.language)['incomplete']}: {'; '.join(document.problems)}")
+    return plain(f"{incomplete(document)}: {'; '.join(document.problems)}")
 
 
 def people(document: Document) -> str:
@@ -67,7 +123,7 @@ def day(date: date, language: Language) -> str:
 
 def sentence(item: Item) -> str:
     text = plain(item.text)
-    return text if text.endswith(("?", "!", ".")) else f"{text}."
+    return text if text.endswith(("?", "!", ".", "…")) else f"{text}."
 
 
 def due(item: Item, language: Language) -> str:
@@ -81,9 +137,15 @@ def due(item: Item, language: Language) -> str:
     return f"{said} ({day(item.due.date, language)})" if item.due.date else said
 
 
-def doubts(item: Item, language: Language) -> str:
-    words = captions(language)
-    marks = [words["tentative"] * item.tentative, words["unsupported"] * (not item.supported)]
+def unsupported(language: Language, genre: Genre) -> str:
+    return captions(language)["unsupported" if genre == "minutes" else "unsourced"]
+
+
+def doubts(item: Item, language: Language, genre: Genre = "minutes") -> str:
+    marks = [
+        captions(language)["tentative"] * item.tentative,
+        unsupported(language, genre) * (not item.supported),
+    ]
     return "; ".join(filter(None, marks))
 
 
@@ -98,10 +160,16 @@ def place(number: int, where: Evidence | Segment, language: Language) -> str:
     return f"{captions(language)['segment']} {number + 1}"
 
 
-def citation(evidence: Evidence, language: Language) -> str:
-    parts = [evidence.speaker, place(evidence.segment, evidence, language)]
+def citation(evidence: Evidence, language: Language, genre: Genre = "minutes") -> str:
+    """Minutes are of one file, and need not name it."""
+    file = None if genre == "minutes" else evidence.source
+    parts = [file, evidence.speaker, place(evidence.segment, evidence, language)]
     return plain(", ".join(filter(None, parts)))
 
 
-def source(item: Item, language: Language) -> str:
-    return citation(item.evidence[0], language) if item.evidence else ""
+def source(item: Item, language: Language, genre: Genre = "minutes") -> str:
+    """The strongest quote's place, in each file that is quoted."""
+    firsts: dict[str | None, Evidence] = {}
+    for one in item.evidence[:1] if genre == "minutes" else item.evidence:
+        firsts.setdefault(one.source, one)
+    return "; ".join(citation(one, language, genre) for one in firsts.values())

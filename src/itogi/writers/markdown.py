@@ -1,9 +1,8 @@
-"""Minutes as Markdown."""
+"""A document as Markdown."""
 
 import re
 
 from itogi.domain.document import Document, Item
-from itogi.domain.source import Language
 from itogi.writers import captions as say
 
 # An underscore inside a word (eth_call) starts no emphasis, so it is left readable.
@@ -20,12 +19,16 @@ def write_markdown(document: Document, header: bool = False) -> str:
     captions = say.captions(document.language)
     blocks = []
     if not document.complete:
-        blocks.append(f"> **{captions['incomplete']}:** {escaped('; '.join(document.problems))}")
-    if header:
+        blocks.append(f"> **{say.incomplete(document)}:** {escaped('; '.join(document.problems))}")
+    if header or document.genre == "research":
         blocks += _header(document)
-    for name in say.SECTIONS:
-        lines = [_line(item, document.language) for item in say.section(document, name)]
-        blocks += [f"## {captions[name]}", "\n".join(lines) or "—"]
+    if focus := say.focus(document):
+        blocks.append(f"**{captions['focus']}:** {escaped(focus)}")
+    for heading, items, _ in say.sections(document):
+        lines = [_line(item, document) for item in items]
+        blocks += [f"## {escaped(heading)}", "\n".join(lines) or say.nothing(document)]
+    for heading, lines in say.appendices(document):
+        blocks += [f"## {heading}", "\n".join(f"- {escaped(line)}" for line in lines)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -39,7 +42,8 @@ def _header(document: Document) -> list[str]:
     return blocks
 
 
-def _line(item: Item, language: Language) -> str:
+def _line(item: Item, document: Document) -> str:
+    language, genre = document.language, document.genre
     captions = say.captions(language)
     parts = [escaped(say.sentence(item))]
     if item.kind in ("decision", "task"):
@@ -51,7 +55,7 @@ def _line(item: Item, language: Language) -> str:
     if item.due:
         parts.append(f"{captions['due']}: {escaped(say.due(item, language))}.")
     if not item.supported:
-        parts.append(f"**⚠ {captions['unsupported']}.**")
+        parts.append(f"**⚠ {say.unsupported(language, genre)}.**")
     if item.evidence:
-        parts.append(f"({escaped(say.source(item, language))})")
+        parts.append(f"({escaped(say.source(item, language, genre))})")
     return "- " + " ".join(parts)

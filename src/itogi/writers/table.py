@@ -5,7 +5,6 @@ import io
 import re
 
 from itogi.domain.document import Document, Item
-from itogi.domain.source import Language
 from itogi.writers import captions as say
 
 COLUMNS = "number kind status text owner due due_date speaker place quote note".split()
@@ -24,7 +23,7 @@ def write_table(document: Document) -> str:
     if warning := say.warning(document):
         rows.append(["", "⚠", "", warning, *[""] * (len(COLUMNS) - 4)])
     rows += (
-        _row(item, document.language)
+        _row(item, document)
         for is_open in (True, False)
         for name in say.SECTIONS
         for item in say.section(document, name, is_open)
@@ -33,9 +32,12 @@ def write_table(document: Document) -> str:
     return f"\ufeff{output.getvalue()}"
 
 
-def _row(item: Item, language: Language) -> list[str]:
+def _row(item: Item, document: Document) -> list[str]:
+    language = document.language
     captions, first = say.captions(language), next(iter(item.evidence), None)
     place = say.place(first.segment, first, language) if first else ""
+    if first and document.genre != "minutes":
+        place = f"{first.source}, {place}"
     return [
         item.id,
         captions[item.kind],
@@ -47,5 +49,5 @@ def _row(item: Item, language: Language) -> list[str]:
         (first and first.speaker) or "",
         re.sub(r"^\d\d:\d\d$", r"0:\g<0>", place),  # Excel reads 04:21 as four hours
         first.quote if first else "",
-        say.doubts(item, language),
+        say.doubts(item, language, document.genre),
     ]

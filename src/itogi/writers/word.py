@@ -1,4 +1,4 @@
-"""Minutes as DOCX: numbered items, a table of tasks, and the quotes in an appendix."""
+"""A document as DOCX: numbered items, a table of tasks, and the quotes in an appendix."""
 
 import datetime
 import io
@@ -32,15 +32,20 @@ class _Writer:
     def __init__(self, document: Document) -> None:
         self._document, self._language = document, document.language
         self._captions = say.captions(document.language)
+        self._genre = document.genre
         self._file = docx.Document()
         self._numbered: list[tuple[str, Item]] = []
 
     def write(self) -> bytes:
         self._set_up()
         self._header()
-        for number, name in enumerate(say.SECTIONS, 1):
-            self._file.add_heading(f"{number}. {self._captions[name]}", 1)
-            self._section(number, say.section(self._document, name))
+        for number, (heading, items, _) in enumerate(say.sections(self._document), 1):
+            self._file.add_heading(f"{number}. {heading}", 1)
+            self._section(number, items)
+        for heading, lines in say.appendices(self._document):
+            self._file.add_heading(heading, 1)
+            for line in lines:
+                self._file.add_paragraph(line)
         if self._document.glossary:
             self._file.add_heading(self._captions["glossary"], 1)
         for term in self._document.glossary:
@@ -86,12 +91,14 @@ class _Writer:
         document, captions = self._document, self._captions
         if document.title:  # which may be no more than a file's name
             self._file.add_paragraph(
-                captions["title"].upper()
+                say.genre(document).upper()
             ).alignment = WD_ALIGN_PARAGRAPH.CENTER
         self._file.add_heading(say.title(document), 0)
         if warning := say.warning(document):
             run = self._file.add_paragraph().add_run(warning)
             run.bold, run.font.color.rgb = True, RED
+        if focus := say.focus(document):
+            self._field(f"{captions['focus']}:", f" {focus}")
         if document.date:
             self._field(f"{captions['date']}:", f" {say.day(document.date, self._language)}")
         if document.participants:
@@ -103,11 +110,12 @@ class _Writer:
         paragraph.add_run(value)
 
     def _section(self, number: int, items: Sequence[Item]) -> None:
+        items = sorted(items, key=lambda item: item.kind == "task")
         numbered = [(f"{number}.{at}", item) for at, item in enumerate(items, 1)]
         self._numbered += numbered
         if not items:
-            self._file.add_paragraph("—")
-        elif items[0].kind == "decision":
+            self._file.add_paragraph(say.nothing(self._document))
+        elif items[0].kind == "decision" and self._genre == "minutes":
             self._file.add_heading(self._captions["decisions"], 2)
         for label, item in numbered:
             if item.kind != "task":
@@ -118,11 +126,11 @@ class _Writer:
 
     def _item(self, paragraph: Part, item: Item) -> None:
         paragraph.add_run(say.sentence(item))
-        if doubts := say.doubts(item, self._language):
+        if doubts := say.doubts(item, self._language, self._genre):
             run = paragraph.add_run(f" [{doubts}]")
             run.italic, run.font.color.rgb = True, GREY if item.supported else RED
         if item.evidence:
-            run = paragraph.add_run(f" ({say.source(item, self._language)})")
+            run = paragraph.add_run(f" ({say.source(item, self._language, self._genre)})")
             run.font.size, run.font.color.rgb = Pt(10), GREY
 
     def _tasks(self, tasks: Sequence[tuple[str, Item]]) -> None:
@@ -152,7 +160,8 @@ class _Writer:
             for at, one in enumerate(quotes):
                 text = f"{'' if at else label}\t{marks[0]}{say.plain(one.quote)}{marks[1]}"
                 paragraph = self._file.add_paragraph(text, "Evidence")
-                paragraph.add_run(f" ({say.citation(one, self._language)})").font.color.rgb = GREY
+                place = say.citation(one, self._language, self._genre)
+                paragraph.add_run(f" ({place})").font.color.rgb = GREY
 
 
 def _element(tag: str, **attributes: str) -> Part:

@@ -1,0 +1,1 @@
+"""Answer a question from texts, with quotes, or say that they do not tell."""

@@ -1,0 +1,120 @@
+"""Digests of what was gathered."""
+
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import asdict, dataclass
+from typing import TypeVar
+
+from itogi.app.gathering import Gathered
+from itogi.app.memo import FileMemo
+from itogi.app.models import Models
+from itogi.app.searching import ledger_of
+from itogi.digests.assembly import assembled, language_of
+from itogi.digests.combine import combined, spread
+from itogi.digests.extract import extract
+from itogi.digests.focus import focused
+from itogi.digests.points import in_order
+from itogi.digests.request import Request
+from itogi.digests.writing import Writer
+from itogi.domain.document import Document, Estimate, Item, Run
+from itogi.domain.errors import InputError
+from itogi.domain.source import Language
+from itogi.llm.gateway import Gateway
+from itogi.search.library import Library, Searcher
+from itogi.search.passages import Text
+
+EXTRACT = "extract"
+
+T = TypeVar("T")
+
+
+def check_request(models: Models, request: Request) -> None:
+    if not models.choice.chain and (request.strategy != "auto" or request.rules):
+        what = "--rules" if request.rules else f"The strategy {request.strategy}"
+        raise InputError(
+            f"{what} needs a model, and tier lite has none",
+            "Run `itogi models pull min`, or give --base-url",
+        )
+    models.prompt_folders("digests")
+
+
+def timed(document: Document, started: float) -> Document:
+    run = document.run.model_copy(update={"seconds": round(time.perf_counter() - started, 2)})
+    return document.model_copy(update={"run": run})
+
+
+@dataclass(frozen=True)
+class Digester:
+    models: Models
+    searcher: Searcher
+    request: Request
+
+    def digest(self, gathered: Gathered, language: Language | None = None) -> Document:
+        texts, focus = gathered.texts, self.request.focus
+        language = language or language_of(texts, focus)
+
+        async def write(writer: Writer) -> tuple[list[Item], Run, list[str]]:
+            items = await writer.digest(texts, language)
+            return items, writer.account(items), writer.problems
+
+        items, run, problems = (
+            self._with_writer(write)
+            if self.models.choice.chain
+            else (self._extracts(texts), Run(strategy=EXTRACT), [])
+        )
+        problems = [*gathered.problems, *problems]
+        return assembled("digest", language, focus, items, gathered.sources, problems, run)
+
+    def estimate(self, gathered: Gathered) -> Estimate:
+        async def count(writer: Writer) -> Estimate:
+            return writer.estimate(gathered.texts, self.models.settings.prices)
+
+        free = Estimate(tier="lite", strategy=EXTRACT, cost=0)
+        found = self._with_writer(count) if self.models.choice.chain else free
+        return found.model_copy(update={"problems": tuple(gathered.problems)})
+
+    def _with_writer(self, work: Callable[[Writer], Awaitable[T]]) -> T:
+        prompts = self.models.prompt_folders("digests")
+
+        def stand_in(text: Text, words: int) -> list[Item]:
+            return in_order(self._extract(text, words, has_ledger=False))
+
+        async def run(gateway: Gateway) -> T:
+            server = await gateway.open()
+            return await work(
+                Writer(gateway, server, self.request, self.searcher, prompts, stand_in)
+            )
+
+        return self.models.engine.run("digest", run)
+
+    def _extracts(self, texts: Mapping[str, Text]) -> list[Item]:
+        digests, words = {}, self.request.words
+        for done, (name, text) in enumerate(texts.items()):
+            if self.models.progress and len(texts) > 1:
+                self.models.progress("Files", done, len(texts))
+            digests[name] = self._remembered(text)
+        if len(digests) == 1:
+            return in_order(next(iter(digests.values())))
+        if not self.request.focus:
+            digests = {name: spread(items) for name, items in digests.items()}
+        sizes = {name: len(text.sentences) for name, text in texts.items()}
+        return combined(digests, sizes, words)
+
+    def _remembered(self, text: Text) -> list[Item]:
+        searcher = self.searcher
+        key = [
+            "digest",
+            text.source.model_dump_json(),
+            text.source.team.model_dump_json(),
+            asdict(self.request),
+            searcher.embedder.name,
+            asdict(searcher.tuning),
+        ]
+        memo = FileMemo(self.models)
+        return memo.remembered(key, list[Item], lambda: self._extract(text, self.request.words))
+
+    def _extract(self, text: Text, words: int, has_ledger: bool = True) -> list[Item]:
+        ledger = ledger_of(self.models, text) if has_ledger else ()
+        if focus := self.request.focus:
+            return focused(Library([text], self.searcher), focus, words, ledger)
+        return extract(text, words, ledger)

@@ -1,0 +1,1 @@
+"""Digests: one cited summary of any number of texts."""

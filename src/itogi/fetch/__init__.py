@@ -1,0 +1,1 @@
+"""Fetch web pages and public Google Drive folders, within limits."""

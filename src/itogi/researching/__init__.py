@@ -1,0 +1,1 @@
+"""Research: plan queries, search, and measure the report."""

@@ -1,0 +1,1 @@
+"""Hybrid search: BM25 over lemmas and vectors, fused."""
