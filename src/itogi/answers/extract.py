@@ -1,29 +1,21 @@
 """An answer with no model: the sentences that give it, or the ledger's item that they belong to."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
+from itogi.answers.kinds import has_wanted_kind
 from itogi.domain.document import Item
-from itogi.language.dates import find_times
-from itogi.language.numerals import find_numbers
-from itogi.language.words import detect_language, fold, split_words
-from itogi.search.library import Library, Match, query_terms
+from itogi.search.index import terms_of
+from itogi.search.library import Library, Match
 from itogi.search.passages import Said, Text
 
 PASSAGES, MOST_ITEMS = 12, 3
 # The best sentence must have the first merit, and the others this share of the best one's.
 ANSWERS, SHARE_OF_BEST = 0.42, 0.8
-# What a sentence keeps of its merit when it lacks the figure or the time that is asked for.
-WRONG_KIND = 0.75
+# What a sentence keeps of its merit when it lacks the figure, time or name that is asked for.
+WRONG_KIND = 0.55
+ASKS_IT_TOO = 0.8
 REPLY_SENTENCES, SHORT_TERMS = 2, 4
-WANTS_FIGURE = re.compile(
-    r"\b(?:скольк\w+|как\w+ (?:сумм|цен|стоимост|размер|процент|дол[яю]|числ|номер)\w*"
-    r"|how (?:many|much|long|old)|what (?:percent\w*|share|price|number|amount))\b"
-)
-WANTS_TIME = re.compile(
-    r"\b(?:когда|как\w+ (?:срок|дат|год|день|дня)\w*|when|what (?:date|day|time|year))\b"
-)
 
 
 def extracted(
@@ -43,27 +35,15 @@ def extracted(
 
 
 def ranked_matches(question: str, library: Library) -> list[tuple[float, Match]]:
-    weights = library.index.rarities(query_terms(question))
-    language = detect_language(question)
-    unknown = sum(weight for term, weight in weights.items() if not library.index.knows(term))
-    share = unknown / sum(weights.values()) if weights else 0
 
     def merit(match: Match) -> float:
+        if match.said.text.endswith("?"):  # its answer may come much later
+            return match.merit * ASKS_IT_TOO
         text = " ".join(said.text for said in _with_reply(match))
-        # Words that are nowhere in the texts suggest a question about something else.
-        doubt = share * (match.text.source.language == language)
-        return match.merit * (1 if _has_kind(question, text) else WRONG_KIND) * (1 - 0.1 * doubt)
+        return match.merit * (1 if has_wanted_kind(question, text) else WRONG_KIND)
 
     scored = [(merit(match), match) for match in library.matches(question, PASSAGES)]
     return sorted(scored, key=lambda pair: -pair[0])
-
-
-def _has_kind(question: str, text: str) -> bool:
-    words, language = split_words(text), detect_language(text)
-    has_figure = any(find_numbers(words, language)) or any(map(str.isdigit, text))
-    if WANTS_FIGURE.search(fold(question)):
-        return has_figure
-    return not WANTS_TIME.search(fold(question)) or has_figure or any(find_times(words, language))
 
 
 def _with_reply(match: Match) -> Iterator[Said]:
@@ -77,12 +57,23 @@ def _with_reply(match: Match) -> Iterator[Said]:
         yield from sentences[match.number + 1 :][:1]
 
 
+def _keeps(item: Item, match: Match) -> bool:
+    """An item may quote a sentence and be about something else. A closed one must be told."""
+    own = set(match.said.terms)
+    return item.status != "open" or 2 * len(own.intersection(terms_of(item.text))) >= len(own)
+
+
 def _item(match: Match, ledger: Sequence[Item]) -> Item:
     """Of a meeting, what stood at its end goes before what was said along the way."""
     said = list(_with_reply(match))
     evidence = tuple(quote for one in said for quote in one.evidence)
-    for item in ledger:
-        if item.kind not in ("point", "question") and evidence[0] in item.evidence:
+    for item in (one for one in ledger if evidence[0] in one.evidence):
+        if item.kind == "question" and item.status == "answered":
+            last = max(item.evidence, key=lambda one: one.segment)
+            if last.segment > evidence[-1].segment:
+                text = f"{said[0].text} — {last.quote}"
+                return Item(id="", kind="point", text=text, evidence=(last, *said[0].evidence))
+        elif item.kind != "point" and (item.kind == "task" or _keeps(item, match)):
             quotes = tuple(dict.fromkeys([*item.evidence, *evidence]))
             return item.model_copy(update={"evidence": quotes})
     text = said[0].text

@@ -8,6 +8,7 @@ import typer
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.cli import bench_options as options
+from itogi.cli.bench_scenarios import coverage, needles
 from itogi.cli.common import (
     FAULTS_FOUND,
     INCOMPLETE,
@@ -214,6 +215,10 @@ def judge(
                 print(f"{judging.judge}: {measured[-1]}")
     if format == "json":
         print(Record(judge=str(judging.judge), sets=tuple(measured)).model_dump_json(indent=1))
+
+
+bench.command()(needles)
+bench.command()(coverage)
 
 
 def _conclude(made: "Report", folder: Path) -> None:

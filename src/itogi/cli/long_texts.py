@@ -174,6 +174,8 @@ def _writer(format: Format | None, output: Path | None, places: list[str]) -> Ou
 def _conclude(document: Document, writer: Output, output: Path | None) -> None:
     deliver(writer.write(document), output)
     warn(what_ran(document.run, None))
+    if document.question and not document.items and not document.run.model:
+        warn("With no model it goes by the words used, so another wording may find more.")
     for problem in document.problems:
         warn(problem)
     if not document.complete:

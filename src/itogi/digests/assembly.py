@@ -1,10 +1,12 @@
 """The document that a digest, an answer or a report becomes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from itogi.domain.document import Consulted, Document, Genre, Item, Run
 from itogi.domain.source import Language
+from itogi.language.lexicon import table
 from itogi.language.words import detect_language
 from itogi.minutes.ledger import numbered
 from itogi.search.passages import Text
@@ -18,6 +20,12 @@ def language_of(texts: Mapping[str, Text], question: str | None) -> Language:
     for text in texts.values():
         sizes[text.source.language] += sum(len(one.text) for one in text.source.segments)
     return sizes.most_common(1)[0][0]
+
+
+def _told(reason: str, language: Language) -> str:
+    for english, russian in table("skips", language).items() if language == "ru" else ():
+        reason = re.sub(english, russian, reason)
+    return reason
 
 
 def assembled(
@@ -37,10 +45,18 @@ def assembled(
         genre=genre,
         language=language,
         complete=not problems,
-        problems=tuple(problems),
+        problems=tuple(_told(one, language) for one in problems),
         title=lone if genre == "digest" else question,
         run=run,
         items=items,
         question=question,
-        sources=tuple(one.model_copy(update={"is_cited": one.name in cited}) for one in sources),
+        sources=tuple(
+            one.model_copy(
+                update={
+                    "is_cited": one.name in cited,
+                    "reason": one.reason and _told(one.reason, language),
+                }
+            )
+            for one in sources
+        ),
     )

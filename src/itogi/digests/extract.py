@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from statistics import median
 
 from itogi.digests.points import OPENING, WHOLE_ENDING, Chosen, as_point, in_order
 from itogi.domain.document import Item
 from itogi.language.lexicon import listed
+from itogi.language.words import LATIN
 from itogi.search.index import terms_of
 from itogi.search.passages import Said, Text
 
@@ -20,10 +22,16 @@ LEAST_TERMS = 3
 # A sentence costs its words and this many more, so that scraps do not win by being short.
 OVERHEAD = 14
 PAIR_WEIGHT = 1.5
+# A task is said once and matters all the same.
+NOTED_CONCEPT = 0.5
 # What a concept is still worth once the digest has it.
 SPENT = 0.15
 LEDGER_BONUS = {"decision": 2.5, "task": 2.2, "fact": 1.8, "point": 1.5, "question": 1.2}
+# What the ledger passed over is mostly small talk.
+UNNOTED = 0.4
 OVERRUN = 1.1
+# Spare room is left empty rather than given to a sentence this far below the usual.
+PADDING = 0.3
 BOILERPLATE = re.compile(
     r"в ред\.|утратил\w? силу|введен\w? федеральным|©|all rights reserved|cookies?\b|https?://|\.{5}",
     re.IGNORECASE,
@@ -48,7 +56,7 @@ def extract(text: Text, words: int, ledger: Sequence[Item] = ()) -> list[Item]:
     sentences, candidates = text.sentences, list(_candidates(text, ledger))
     counts = Counter(concept for one in sentences for concept in _concepts(one.terms))
     weights = {concept: _weight(concept, count) for concept, count in counts.items()}
-    stretches, chosen = _stretches(text, candidates, words), Chosen()
+    stretches, chosen, gains = _stretches(text, candidates, words), Chosen(), list[float]()
     local = [Counter(concept for one in some for concept in one.concepts) for some in stretches]
 
     def gain(one: _Candidate, stretch: int, room: float) -> float:
@@ -57,10 +65,12 @@ def extract(text: Text, words: int, ledger: Sequence[Item] = ()) -> list[Item]:
             weights.get(concept, 0) * (1 + local[stretch][concept] / max(counts[concept], 3))
             for concept in one.concepts
         )
-        return (own + 0.01) * one.worth / (one.words + OVERHEAD) * min(room / one.words, 1) ** 2
+        own += len(one.concepts) * (NOTED_CONCEPT if one.item else 0.01)
+        return own * one.worth / (one.words + OVERHEAD) * min(room / one.words, 1) ** 2
 
     def take(one: _Candidate, stretch: int) -> bool:
         stretches[stretch].remove(one)
+        gains.append(gain(one, stretch, one.words))
         if not chosen.add(one.item or as_point(sentences[one.number], text.source.language)):
             return False
         weights.update({concept: SPENT * weights.get(concept, 0) for concept in one.concepts})
@@ -77,7 +87,10 @@ def extract(text: Text, words: int, ledger: Sequence[Item] = ()) -> list[Item]:
         ]
         if not fitting:
             break
-        take(*max(fitting, key=lambda pair: gain(pair[0], pair[1], room)))
+        best, at = max(fitting, key=lambda pair: gain(pair[0], pair[1], room))
+        if len(stretches) > 1 and gain(best, at, room) < PADDING * median(gains):
+            break
+        take(best, at)
     return in_order(chosen.items)
 
 
@@ -86,7 +99,8 @@ def _weight(concept: Concept, count: int) -> float:
 
 
 def _concepts(terms: Sequence[str]) -> tuple[Concept, ...]:
-    return tuple(dict.fromkeys([*terms, *pairwise(terms)]))
+    words = [term for term in terms if not term.isdigit()]
+    return tuple(dict.fromkeys([*words, *pairwise(words)]))
 
 
 def _candidates(text: Text, ledger: Sequence[Item]) -> Iterator[_Candidate]:
@@ -98,7 +112,7 @@ def _candidates(text: Text, ledger: Sequence[Item]) -> Iterator[_Candidate]:
             yield _Candidate(at, concepts, length, LEDGER_BONUS[item.kind], item)
     for at, said in enumerate(text.sentences):
         if at not in told and said.terms:
-            worth = _worth(said, text)
+            worth = _worth(said, text) * (UNNOTED if ledger else 1)
             yield _Candidate(at, _concepts(said.terms), len(said.text.split()), worth)
 
 
@@ -113,6 +127,7 @@ def _worth(said: Said, text: Text) -> float:
         4 * bool(BOILERPLATE.search(body)),
         2 * (segment.text == segment.heading),
         2 * body.endswith("?"),
+        4 * (2 * len(LATIN.findall(body)) > len(body) if language == "ru" else 0),
         not listed("leaning", language).isdisjoint(opening),
         (1 + (not is_spoken)) * body[:1].islower(),
         (1 + (not is_spoken)) * (not WHOLE_ENDING.search(body) and " | " not in body),

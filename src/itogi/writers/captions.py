@@ -149,7 +149,9 @@ def doubts(item: Item, language: Language, genre: Genre = "minutes") -> str:
     return "; ".join(filter(None, marks))
 
 
-def place(number: int, where: Evidence | Segment, language: Language) -> str:
+def place(
+    number: int, where: Evidence | Segment, language: Language, genre: Genre = "minutes"
+) -> str:
     """The time, else the page, the heading or the segment's number."""
     if where.start is not None:
         return clock(where.start)
@@ -157,13 +159,14 @@ def place(number: int, where: Evidence | Segment, language: Language) -> str:
         return f"{captions(language)['page']} {where.page}"
     if heading := plain(where.heading or ""):
         return heading if len(heading) <= MAX_CITED_HEADING else f"{heading[:MAX_CITED_HEADING]}…"
-    return f"{captions(language)['segment']} {number + 1}"
+    unit = "segment" if genre == "minutes" or where.speaker else "paragraph"
+    return f"{captions(language)[unit]} {number + 1}"
 
 
 def citation(evidence: Evidence, language: Language, genre: Genre = "minutes") -> str:
     """Minutes are of one file, and need not name it."""
     file = None if genre == "minutes" else evidence.source
-    parts = [file, evidence.speaker, place(evidence.segment, evidence, language)]
+    parts = [file, evidence.speaker, place(evidence.segment, evidence, language, genre)]
     return plain(", ".join(filter(None, parts)))
 
 

@@ -54,6 +54,8 @@ def _line(item: Item, document: Document) -> str:
         parts.append(f"{captions['owner']}: {owner}.")
     if item.due:
         parts.append(f"{captions['due']}: {escaped(say.due(item, language))}.")
+    if item.status != "open" or (item.kind == "question" and genre != "minutes"):
+        parts.append(f"**{captions['status']}: {captions[item.status]}.**")
     if not item.supported:
         parts.append(f"**⚠ {say.unsupported(language, genre)}.**")
     if item.evidence:

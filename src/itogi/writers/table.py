@@ -35,7 +35,7 @@ def write_table(document: Document) -> str:
 def _row(item: Item, document: Document) -> list[str]:
     language = document.language
     captions, first = say.captions(language), next(iter(item.evidence), None)
-    place = say.place(first.segment, first, language) if first else ""
+    place = say.place(first.segment, first, language, document.genre) if first else ""
     if first and document.genre != "minutes":
         place = f"{first.source}, {place}"
     return [

@@ -126,7 +126,8 @@ class _Writer:
 
     def _item(self, paragraph: Part, item: Item) -> None:
         paragraph.add_run(say.sentence(item))
-        if doubts := say.doubts(item, self._language, self._genre):
+        closed = self._captions[item.status] * (item.status != "open")
+        if doubts := closed or say.doubts(item, self._language, self._genre):
             run = paragraph.add_run(f" [{doubts}]")
             run.italic, run.font.color.rgb = True, GREY if item.supported else RED
         if item.evidence:
