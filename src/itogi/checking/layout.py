@@ -57,7 +57,8 @@ LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)")
 # Who said it and when, or where it stands: a pointer, and no claim.
 CITATION = re.compile(
     r"\s?[(\[](?:[^()\[\]]|\([^()]{0,40}\)){0,100}?"
-    r"(?:(?:(?<=, )|(?<=[(\[]))\d{1,4}:\d\d(?::\d\d)?|(?:line|para\.|абз\.|p\.|с\.|стр\.|реплика) \d+)[)\]]$"
+    r"(?:(?:(?<=, )|(?<=[(\[]))\d{1,4}:\d\d(?::\d\d)?"
+    r"|(?:line|para\.|абз\.|p\.|с\.|стр\.|реплика) \d+)[)\]]$"
     r"|(?:\s?\[\d{1,3}\])+(?=\.?$)"
 )
 # In our own layout, a line of a document ends with the heading that it stands under.

@@ -15,7 +15,8 @@ FURNITURE = (
 # What servers send with status 200 in place of a page.
 STAND_IN = re.compile(
     r"\b(?:error|ошибка) ?:? ?[45]\d\d\b|\b[45]\d\d\W{1,3}(?:error|not found|forbidden|ошибка)"
-    r"|^404$|(?:page|file) (?:was |is |could |can)?not (?:be )?found|page (?:does not|doesn.t) exist"
+    r"|^404$|(?:page|file) (?:was |is |could |can)?not (?:be )?found"
+    r"|page (?:does not|doesn.t) exist"
     r"|access (?:is )?denied|you need (?:access|permission)|internal server error|bad gateway"
     r"|service (?:is )?(?:temporarily )?unavailable|too many (?:requests|users)|quota exceeded"
     r"|just a moment\W*$|checking your browser|captcha"
