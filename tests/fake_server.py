@@ -25,7 +25,7 @@ class Say:
 @dataclass
 class Http:
     status: int
-    body: dict | str = ""
+    body: dict | str | bytes = ""
     headers: dict = field(default_factory=dict)
 
 
@@ -53,7 +53,8 @@ class FakeServer(ThreadingHTTPServer):
 
     def __init__(self, model="fake"):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.root = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.root}/v1"
         self.routes = {"/v1/models": {"data": [{"id": model}]}}
         self.reply = ["Hello."]
         self.requests, self.others = [], []
@@ -121,12 +122,15 @@ class Handler(BaseHTTPRequestHandler):
         self.send(found if isinstance(found, Http) else Http(200, found))
 
     def send(self, reply):
-        is_text = isinstance(reply.body, str)
-        body = (reply.body if is_text else json.dumps(reply.body)).encode()
+        is_json = not isinstance(reply.body, str | bytes)
+        body = json.dumps(reply.body) if is_json else reply.body
+        body = body.encode() if isinstance(body, str) else body
         self.send_response(reply.status)
-        self.send_header("Content-Type", "text/html" if is_text else "application/json")
-        for name, value in (reply.headers | {"Content-Length": len(body)}).items():
-            self.send_header(name, str(value))
+        kind = "application/json" if is_json else "text/html"
+        usual = {"Content-Type": kind, "Content-Length": len(body)}
+        for name, value in (usual | reply.headers).items():
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(body)

@@ -40,12 +40,13 @@ def weights():
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     if not shutil.which("uv", path=path):
         lacking("uv is not installed")
-    made = subprocess.run(
-        [tool, "135M"], env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    if made.returncode:
-        lacking(f"the test model cannot be made: {made.stderr[-300:]}")
-    return Path(made.stdout.strip())
+    for size in ("135M", "360M"):  # the smallest that the hub serves
+        made = subprocess.run(
+            [tool, size], env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
+        if not made.returncode:
+            return Path(made.stdout.strip())
+    return lacking(f"the test model cannot be made: {made.stderr[-300:]}")
 
 
 @pytest.fixture(params=["llama-server", "xllamacpp"])
