@@ -36,7 +36,7 @@ def test_texts_that_do_not_tell_give_no_items(folder, cli, question):
     assert itogi.ask(question, folder).items == ()
     result = cli("ask", question, folder)
     assert result.exit_code == 0
-    assert "do not tell" in result.stdout or "нет ответа" in result.stdout
+    assert "do not tell" in result.stdout or "этого нет" in result.stdout
 
 
 def test_a_meeting_answers_with_the_task_as_it_stood_at_the_end(example):

@@ -2,6 +2,7 @@
 
 import ddgs
 import pytest
+from ddgs.exceptions import DDGSException
 
 import itogi
 from itogi.researching.plan import plan_by_rule
@@ -79,7 +80,7 @@ def test_ddgs_is_the_usual_search(site, monkeypatch):
 
         def text(self, query, region, max_results):
             if query != QUESTION:
-                raise ddgs.exceptions.DDGSException("No results found.")
+                raise DDGSException("No results found.")
             return [{"href": f"{site.root}/bridge"}]
 
     monkeypatch.setattr(ddgs, "DDGS", Engine)

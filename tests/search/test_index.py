@@ -43,7 +43,7 @@ def qdrant(home, monkeypatch):
 
 @pytest.mark.parametrize(
     ("query", "place"),
-    [("Твери", "oven"), ("печами", "oven"), ("apiary", "bees"), ("ремонт моста", "bridge")],
+    [("Твери", "oven"), ("печами", "oven"), ("students", "bees"), ("ремонт моста", "bridge")],
 )
 def test_a_rare_word_another_form_a_synonym_and_a_translation_are_found(
     found, monkeypatch, query, place

@@ -18,6 +18,8 @@ from itogi.search.passages import Said, Text
 
 # Each stretch of the text gets its turn. There are five of them, or a multiple of five.
 FIFTHS, WORDS_A_STRETCH = 5, 30
+# A sentence at the edge of a stretch stands for it poorly.
+EDGE = 0.5
 LEAST_TERMS = 3
 # A sentence costs its words and this many more, so that scraps do not win by being short.
 OVERHEAD = 14
@@ -30,8 +32,8 @@ LEDGER_BONUS = {"decision": 2.5, "task": 2.2, "fact": 1.8, "point": 1.5, "questi
 # What the ledger passed over is mostly small talk.
 UNNOTED = 0.4
 OVERRUN = 1.1
-# Spare room is left empty rather than given to a sentence this far below the usual.
-PADDING = 0.3
+# The last of the room is left empty rather than given to a sentence this far below the usual.
+NEARLY_FULL, PADDING = 0.75, 0.3
 BOILERPLATE = re.compile(
     r"в ред\.|утратил\w? силу|введен\w? федеральным|©|all rights reserved|cookies?\b|https?://|\.{5}",
     re.IGNORECASE,
@@ -70,15 +72,18 @@ def extract(text: Text, words: int, ledger: Sequence[Item] = ()) -> list[Item]:
 
     def take(one: _Candidate, stretch: int) -> bool:
         stretches[stretch].remove(one)
-        gains.append(gain(one, stretch, one.words))
         if not chosen.add(one.item or as_point(sentences[one.number], text.source.language)):
             return False
+        gains.append(gain(one, stretch, one.words))
         weights.update({concept: SPENT * weights.get(concept, 0) for concept in one.concepts})
         return True
 
     for at, some in enumerate(stretches):
         room = max(OVERRUN * (words - chosen.words) / (len(stretches) - at), 4)
-        while some and not take(max(some, key=lambda one: gain(one, at, room)), at):
+        inner = _inside(some)
+        while some and not take(
+            max(some, key=lambda one: gain(one, at, room) * (1 if one in inner else EDGE)), at
+        ):
             pass
     # What room is left goes to the best, wherever it stands.
     while (room := OVERRUN * words - chosen.words) > 0 and chosen.words < words:
@@ -88,10 +93,16 @@ def extract(text: Text, words: int, ledger: Sequence[Item] = ()) -> list[Item]:
         if not fitting:
             break
         best, at = max(fitting, key=lambda pair: gain(pair[0], pair[1], room))
-        if len(stretches) > 1 and gain(best, at, room) < PADDING * median(gains):
+        is_nearly_full = len(stretches) > 1 and chosen.words >= NEARLY_FULL * words
+        if is_nearly_full and gain(best, at, room) < PADDING * median(gains):
             break
         take(best, at)
     return in_order(chosen.items)
+
+
+def _inside(stretch: Sequence[_Candidate]) -> set[_Candidate]:
+    ordered, margin = sorted(stretch, key=lambda one: one.number), len(stretch) // 10
+    return set(ordered[margin : len(ordered) - margin])
 
 
 def _weight(concept: Concept, count: int) -> float:

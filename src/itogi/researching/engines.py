@@ -35,6 +35,7 @@ def require_ddgs() -> None:
 
 async def by_ddgs(query: str, language: Language, seconds: float) -> list[str]:
     import ddgs
+    from ddgs.exceptions import DDGSException
 
     def search() -> list[dict[str, str]]:
         client = ddgs.DDGS(timeout=max(int(seconds), 1))
@@ -42,7 +43,7 @@ async def by_ddgs(query: str, language: Language, seconds: float) -> list[str]:
 
     try:
         return [one["href"] for one in await asyncio.to_thread(search) if one.get("href")]
-    except ddgs.exceptions.DDGSException as error:
+    except DDGSException as error:
         if str(error).startswith("No results"):
             return []
         raise FetchError(first_words(error)) from error
