@@ -1,16 +1,21 @@
 import re
+import tomllib
 from pathlib import Path
 
 import itogi
 from itogi.app.settings import Settings, load_settings
 from itogi.app.tiers import choose
+from itogi.bench.labels import Labels
+from itogi.bench.plan import read_plan
+from itogi.bench.scenarios import Needles
 from itogi.llm.tier import Tier
 
 ROOT = Path(__file__).parent.parent
 
 
-def block(page, language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[1]
+def block(page, language, number=0):
+    text = (ROOT / page).read_text("utf-8")
+    return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)[number]
 
 
 def test_the_readme_shows_what_the_demo_prints(encoder, example):
@@ -47,3 +52,12 @@ def test_the_team_and_template_examples_work(encoder, saved):
     document = itogi.minutes(meeting, team=saved(block("docs/input.md", "toml"), "team.toml"))
     text = itogi.render(document, template=saved(block("docs/output.md", "jinja"), "ours.j2"))
     assert "1. Обновить Kubernetes — Ирина Соколова, к пятнице\n" in text
+
+
+def test_the_bench_examples_load(saved):
+    plan = read_plan(saved(block("docs/bench.md", "toml"), "plan.toml"))
+    assert [one.label for one in plan] == ["lite", "office-new-prompts"]
+    labels = Labels.model_validate_json(block("docs/bench.md", "json"), extra="forbid")
+    assert labels.items[0].owner == "Павел"
+    facts = tomllib.loads(block("docs/bench.md", "toml", 1))["en"]
+    assert Needles.model_validate(facts).needles[0].keys == ("17",)
