@@ -33,8 +33,10 @@ def survey(paragraphs=60):
     """Long enough for several chunks. Each paragraph opens with a fact that is its own."""
     places, goods = PLACES.split(), GOODS.split()
     return "\n\n".join(
-        f"The {places[at % 10]} in district {at + 100} ordered {at + 500} new {goods[at // 10 % 10]}. "
-        + "Nothing else of note happened there during the season, as the clerks agree. " * 3
+        f"The {places[at % 10]} in district {at + 100} ordered"
+        f" {at + 500} new {goods[at // 10 % 10]}. "
+        + "Nothing else of note happened there during the season, as the clerks agree. "
+        * 3
         for at in range(paragraphs)
     )
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from itogi.app.inputs import Inputs
 from itogi.app.memo import FileMemo
+from itogi.app.settings import Settings
 from itogi.app.use_cases import for_the_record
 from itogi.domain.document import Consulted
 from itogi.domain.errors import InputError, ItogiError, OutputError
@@ -80,9 +81,7 @@ class Gatherer:
 
     @cached_property
     def fetcher(self) -> Fetcher:
-        given = self.inputs.models.settings
-        limits = given.fetch_megabytes, given.fetch_seconds, given.fetch_redirects
-        return Fetcher(*limits, self.allow_private)
+        return fetcher_of(self.inputs.models.settings, self.allow_private)
 
     def gather(self, places: Iterable[str]) -> Gathered:
         self.inputs.check()
@@ -216,6 +215,11 @@ def _files(place: Path, all_places: Sequence[str]) -> Iterator[tuple[str, Path, 
             reason = "it is not a regular file"
         count += 1
         yield name, path, reason
+
+
+def fetcher_of(settings: Settings, allow_private: bool = False) -> Fetcher:
+    limits = settings.fetch_megabytes, settings.fetch_seconds, settings.fetch_redirects
+    return Fetcher(*limits, allow_private)
 
 
 def _without_password(url: str) -> str:

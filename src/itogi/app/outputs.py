@@ -12,9 +12,11 @@ from itogi.writers.formats import Format, Output, TextFormat, format_of
 AnyPath = str | os.PathLike[str]
 
 
-def output_for(format: Format | None, header: bool, template: AnyPath | None) -> Output:
+def output_for(
+    format: Format | None, header: bool, template: AnyPath | None, clean: bool = False
+) -> Output:
     if template is None:
-        return Output(format or "md", header)
+        return Output(format or "md", header, clean=clean)
     from itogi.readers.files import opened, read_text
     from itogi.writers.template import compile_template
 
@@ -31,9 +33,10 @@ def render(
     header: bool = False,
     transcript: Source | None = None,
     template: AnyPath | None = None,
+    clean: bool = False,
 ) -> str: ...
 @overload
-def render(document: Document, format: Literal["docx"]) -> bytes: ...
+def render(document: Document, format: Literal["docx"], *, clean: bool = False) -> bytes: ...
 def render(
     document: Document,
     format: Format | None = None,
@@ -41,13 +44,15 @@ def render(
     header: bool = False,
     transcript: Source | None = None,
     template: AnyPath | None = None,
+    clean: bool = False,
 ) -> str | bytes:
     """The document as text, Markdown by default, or as the bytes of a DOCX file.
 
     `header` adds the title, date and participants to Markdown, and `transcript` all that was said
-    to HTML. `template` is a Jinja file to use in place of our layout.
+    to HTML. `template` is a Jinja file to use in place of our layout. `clean` leaves out of
+    a specification where its values came from.
     """
-    return output_for(format, header, template).write(document, transcript)
+    return output_for(format, header, template, clean).write(document, transcript)
 
 
 def save(
@@ -58,7 +63,8 @@ def save(
     header: bool = False,
     transcript: Source | None = None,
     template: AnyPath | None = None,
+    clean: bool = False,
 ) -> None:
     """Write the document, in the format that the path's extension names unless one is given."""
-    output = output_for(format or format_of(Path(path)), header, template)
+    output = output_for(format or format_of(Path(path)), header, template, clean)
     write_atomically(Path(path), output.write(document, transcript))

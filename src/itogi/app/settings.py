@@ -65,6 +65,7 @@ class Settings(BaseSettings):
     fetch_seconds: PositiveFloat = 30
     fetch_redirects: NonNegativeInt = 5
     drive_url: str | None = None
+    spec_templates: Place | None = None
     defaults: TierFields = Field(default={}, repr=False)
     endpoint: TierFields = Field(default={}, repr=False)
     tiers: dict[str, TierFields] = Field(default={}, repr=False)

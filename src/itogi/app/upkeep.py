@@ -30,6 +30,8 @@ FEATURES_WITH_PROMPTS = (
     "digests",
     "answers",
     "researching",
+    "specs",
+    "editing",
 )
 CHECK_TIMEOUT = 10
 

@@ -12,10 +12,14 @@ import typer
 from itogi.cli.bench import bench
 from itogi.cli.cache import cache
 from itogi.cli.check import check
+from itogi.cli.documents import documents
+from itogi.cli.edit import edit
 from itogi.cli.long_texts import ask, digest, research
 from itogi.cli.minutes import minutes
 from itogi.cli.models import doctor, models, prompts
+from itogi.cli.okpd2 import okpd2
 from itogi.cli.read import read
+from itogi.cli.spec import spec
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(minutes)
@@ -23,9 +27,13 @@ app.command()(digest)
 app.command()(ask)
 app.command()(research)
 app.command()(check)
+app.command()(edit)
 app.command()(read)
 app.command()(doctor)
 app.command()(prompts)
+app.add_typer(spec, name="spec")
+app.add_typer(okpd2, name="okpd2")
+app.add_typer(documents, name="doc")
 app.add_typer(bench, name="bench")
 app.add_typer(models, name="models")
 app.add_typer(cache, name="cache")

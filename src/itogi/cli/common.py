@@ -10,6 +10,7 @@ import typer
 from itogi.domain.errors import InputError, ItogiError
 from itogi.writers.columns import in_columns
 from itogi.writers.files import write_atomically
+from itogi.writers.formats import Format, Output, format_of
 
 NO_RESULT, BAD_INPUT, INCOMPLETE, FAULTS_FOUND = 1, 2, 3, 4
 
@@ -30,6 +31,22 @@ def errors_as_exits() -> Iterator[None]:
 def protect_inputs(target: Path, inputs: Sequence[Path | None]) -> None:
     if any(target.resolve() == path.resolve() for path in inputs if path):
         raise InputError(f"{target} is an input and would be overwritten", "Choose another -o")
+
+
+def writer_for(
+    format: Format | None,
+    output: Path | None,
+    inputs: Sequence[str | Path | None],
+    clean: bool = False,
+) -> Output:
+    writer = Output(format or format_of(output) or "md", clean=clean)
+    if output:
+        protect_inputs(output, [Path(one) for one in inputs if one])
+        if output.is_dir():
+            raise InputError(f"{output} is a folder", "Give -o a file")
+    elif writer.format == "docx" and sys.stdout.isatty():
+        raise InputError("DOCX cannot be shown in a terminal", "Give -o a file")
+    return writer
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:

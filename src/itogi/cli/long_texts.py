@@ -1,6 +1,5 @@
 """`itogi digest`, `itogi ask` and `itogi research`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 from itogi.app import long_texts
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
-from itogi.cli.common import INCOMPLETE, deliver, errors_as_exits, print_table, protect_inputs, warn
+from itogi.cli.common import INCOMPLETE, deliver, errors_as_exits, print_table, warn, writer_for
 from itogi.cli.input_options import LanguageOption, TeamOption, VisionOption
 from itogi.cli.model_options import (
     PANEL,
@@ -23,8 +22,7 @@ from itogi.cli.model_options import (
 )
 from itogi.digests.request import USUAL_WORDS, DigestStrategy, Request
 from itogi.domain.document import Document, Estimate
-from itogi.domain.errors import InputError
-from itogi.writers.formats import Format, Output, format_of
+from itogi.writers.formats import Format, Output
 
 Places = Annotated[
     list[str],
@@ -87,7 +85,7 @@ def digest(
             inputs = Inputs(models, language, {}, team, "lite")
             _print_estimate(long_texts.estimate_of(places, request, inputs, allow_private), format)
             return
-        writer = _writer(format, output, places)
+        writer = writer_for(format, output, places)
         made = long_texts.digest_of(
             places, request, inputs, allow_private, [output] if output else []
         )
@@ -117,7 +115,10 @@ def ask(
         errors_as_exits(),
         Models(tier, base_url, model, prompts, not no_cache, show_progress) as models,
     ):
-        writer, inputs = _writer(format, output, places), Inputs(models, language, {}, team, vision)
+        writer, inputs = (
+            writer_for(format, output, places),
+            Inputs(models, language, {}, team, vision),
+        )
         written = [output] if output else []
         made = long_texts.answer_to(question, places, inputs, collection, allow_private, written)
         _conclude(made, writer, output)
@@ -152,23 +153,12 @@ def research(
         errors_as_exits(),
         Models(tier, base_url, model, prompts, not no_cache, show_progress) as models,
     ):
-        writer, request = _writer(format, output, search or []), Request(question, words, rules)
+        writer, request = writer_for(format, output, search or []), Request(question, words, rules)
         written = [output] if output else []
         made = long_texts.report_on(
             request, search or [], pages, Inputs(models), allow_private, written
         )
         _conclude(made, writer, output)
-
-
-def _writer(format: Format | None, output: Path | None, places: list[str]) -> Output:
-    writer = Output(format or format_of(output) or "md")
-    if output:
-        protect_inputs(output, list(map(Path, places)))
-        if output.is_dir():
-            raise InputError(f"{output} is a folder", "Give -o a file")
-    elif writer.format == "docx" and sys.stdout.isatty():
-        raise InputError("DOCX cannot be shown in a terminal", "Give -o a file")
-    return writer
 
 
 def _conclude(document: Document, writer: Output, output: Path | None) -> None:

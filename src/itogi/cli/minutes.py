@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from itogi.app import use_cases
+from itogi.app import edits, use_cases
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.app.outputs import output_for
@@ -69,6 +69,7 @@ def minutes(
     template: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own layout, in Jinja.")
     ] = None,
+    store: Annotated[bool, typer.Option("--store", help="Keep them for `itogi edit`.")] = False,
     speaker: SpeakerOption = None,
     team: TeamOption = None,
     vision: VisionOption = None,
@@ -120,6 +121,8 @@ def minutes(
             if is_batch and not target:
                 typer.echo()
             warn(what_ran(document.run, models.choice.hint))
+            if store:
+                warn(f"Stored {file} as {edits.keep(document)}.")
             for problem in document.problems:
                 warn(f"{file}: {problem}")
             is_partial |= not document.complete

@@ -5,20 +5,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from itogi.domain.source import Frozen, Language, Located, Term, is_absent
+from itogi.domain.evidence import Evidence as Evidence
+from itogi.domain.source import Frozen, Language, Term, is_absent
+from itogi.domain.spec import Specification
 
 Kind = Literal["point", "decision", "task", "question", "fact"]
 Status = Literal["open", "answered", "done", "cancelled", "superseded"]
-Genre = Literal["minutes", "digest", "answer", "research"]
-
-
-class Evidence(Located):
-    """`quote` is an exact substring of the segment."""
-
-    segment: int
-    speaker: str | None
-    start: float | None
-    quote: str
+Genre = Literal["minutes", "digest", "answer", "research", "spec"]
 
 
 class Due(Frozen):
@@ -151,3 +144,4 @@ class Document(Frozen):
     question: str | None = Field(default=None, exclude_if=is_absent)
     sources: tuple[Consulted, ...] = Field(default=(), exclude_if=is_absent)
     research: Research | None = Field(default=None, exclude_if=is_absent)
+    spec: Specification | None = Field(default=None, exclude_if=is_absent)

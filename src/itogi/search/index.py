@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import bm25s
@@ -16,7 +16,11 @@ from itogi.search.embedders import Embedder
 from itogi.search.vectors import Numbers, Unit, Vectors
 
 EMBEDDING_BATCH = 256
-WORDS_WEIGHT = 0.5
+WORDS_WEIGHT = 0.4
+# A subject runs on, so a unit gains these shares of the scores one and two places away.
+AROUND = ((-2, 0.36), (-1, 0.6), (0, 1), (1, 0.6), (2, 0.36))
+# A lone fact has no neighbours, so this share of the hits is chosen without them.
+LONE = 0.2
 
 logging.getLogger("bm25s").setLevel(logging.WARNING)
 
@@ -103,24 +107,45 @@ class Index:
     def knows(self, term: str) -> bool:
         return term in self._counts
 
-    def search(self, query: str, top: int, terms: Sequence[str] | None = None) -> list[Hit]:
-        """`terms` are the query's own unless given."""
+    def search(
+        self, query: str, top: int, terms: Sequence[str] | None = None, in_context: bool = False
+    ) -> list[Hit]:
+        """`terms` are the query's own unless given.
+
+        `in_context` is for running text: what stands among hits is found, whatever its own score.
+        """
         if not self._units:
             return []
         tuning, wanted = self._tuning, top * self._tuning.prefetch
         words = self._by_words(list(dict.fromkeys(terms_of(query) if terms is None else terms)))
         best = np.argsort(-words, kind="stable")[:wanted]
         offered = [self._units[row] for row in best if words[row] > 0]
-        meaning = self._vectors.nearest(
-            self._keys, self._embedder.embed([query])[0], wanted, offered
-        )
-        weight = tuning.words_weight
-        hits = [
-            Hit(unit, weight * float(words[self._rows[unit]]) + (1 - weight) * max(cosine, 0))
-            for unit, cosine in meaning.items()
-        ]
-        hits.sort(key=lambda hit: (-hit.score, self._rows[hit.unit]))
-        return [hit for hit in hits[:top] if hit.score >= tuning.threshold]
+        vector, weight = self._embedder.embed([query])[0], tuning.words_weight
+
+        def scored(count: int, also: Collection[Unit]) -> dict[Unit, float]:
+            return {
+                unit: weight * float(words[self._rows[unit]]) + (1 - weight) * max(cosine, 0)
+                for unit, cosine in self._vectors.nearest(self._keys, vector, count, also).items()
+            }
+
+        def ranked(units: Iterable[Unit], by: Mapping[Unit, float]) -> list[Unit]:
+            return sorted(units, key=lambda unit: (-by[unit], self._rows[unit]))
+
+        scores = scored(wanted, offered)
+        kept = [unit for unit in ranked(scores, scores) if scores[unit] >= tuning.threshold]
+        if in_context and kept:
+            near = self._with_neighbours(kept[: 2 * top])
+            scores |= scored(1, self._with_neighbours(near).difference(scores))
+            runs = {
+                (key, at): sum(share * scores.get((key, at + step), 0) for step, share in AROUND)
+                for key, at in near
+            }
+            chosen = dict.fromkeys([*kept[: math.ceil(LONE * top)], *ranked(near, runs)])
+            kept = ranked(list(chosen)[:top], scores)
+        return [Hit(unit, scores[unit]) for unit in kept[:top]]
+
+    def _with_neighbours(self, units: Iterable[Unit]) -> set[Unit]:
+        return {(key, at + step) for key, at in units for step, _ in AROUND} & self._rows.keys()
 
     def _by_words(self, terms: Sequence[str]) -> Floats:
         """BM25, scaled so that it can stand beside a cosine.

@@ -72,8 +72,8 @@ class Library:
             groups, searcher.embedder, searcher.vectors, searcher.tuning, searcher.progress
         )
 
-    def passages(self, query: str, top: int) -> list[Passage]:
-        hits = self.index.search(query, top, query_terms(query))
+    def passages(self, query: str, top: int, in_context: bool = True) -> list[Passage]:
+        hits = self.index.search(query, top, query_terms(query), in_context)
         return [
             Passage(self._texts[key], self._texts[key].passages[number], hit.score)
             for hit in hits
@@ -82,7 +82,8 @@ class Library:
 
     def matches(self, query: str, top: int) -> list[Match]:
         """The sentences of the `top` passages, best first."""
-        places = [(one.text, at) for one in self.passages(query, top) for at in one.sentences]
+        found = self.passages(query, top, in_context=False)
+        places = [(one.text, at) for one in found for at in one.sentences]
         places = [(text, at) for text, at in places if text.sentences[at].terms]
         texts = [query, *(text.sentences[at].text for text, at in places)]
         wanted, *vectors = self._sentence_embedder.embed(texts)

@@ -1,6 +1,17 @@
 """The tables as they are today. Any change here needs a migration."""
 
-from sqlalchemy import JSON, Column, DateTime, Float, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 
 metadata = MetaData()
 
@@ -26,4 +37,31 @@ calls = Table(
     Column("completion_tokens", Integer, nullable=False),
     Column("seconds", Float, nullable=False),
     Column("cost", Float),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("path", Text, unique=True),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    Column("document", String(32), ForeignKey("documents.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("undoes_to", Integer),
+    Column("made_at", DateTime(timezone=True), nullable=False),
+    Column("change", Text, nullable=False),
+    Column("title", Text),
+    Column("body", Text, nullable=False),
+)
+
+exchanges = Table(
+    "exchanges",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document", String(32), ForeignKey("documents.id"), nullable=False, index=True),
+    Column("body", Text, nullable=False),
 )

@@ -31,11 +31,15 @@ def chosen_format(given: Named | None, path: Path | None, allowed: tuple[Named, 
 
 @dataclass(frozen=True)
 class Output:
-    """`header` adds the title, date and participants to Markdown."""
+    """`header` adds the title, date and participants to Markdown.
+
+    `clean` leaves out of a specification where its values came from.
+    """
 
     format: Format = "md"
     header: bool = False
     template: "Template | None" = None
+    clean: bool = False
 
     def __post_init__(self) -> None:
         require("format", self.format, get_args(Format))
@@ -53,6 +57,8 @@ class Output:
             self.check_takes_transcript()
         if self.template:
             return self.template.write(document)
+        if document.spec and self.format not in ("json", "ics"):
+            return self._write_spec(document)
         match self.format:
             case "json":
                 return document.model_dump_json(indent=2) + "\n"
@@ -76,3 +82,14 @@ class Output:
                 from itogi.writers.table import write_table
 
                 return write_table(document)
+
+    def _write_spec(self, document: Document) -> str | bytes:
+        from itogi.writers.spec.text import as_markdown, as_page, as_table
+
+        if self.format == "docx":
+            from itogi.writers.spec.word import as_word
+
+            return as_word(document, self.clean)
+        if self.format == "csv":
+            return as_table(document)
+        return (as_page if self.format == "html" else as_markdown)(document, self.clean)

@@ -1,27 +1,26 @@
 """A document as DOCX: numbered items, a table of tasks, and the quotes in an appendix."""
 
-import datetime
-import io
 from collections.abc import Sequence
-from typing import Any
 
-import docx
-from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
-from docx.shared import Cm, Pt, RGBColor
+from docx.shared import Cm, Pt
 
 from itogi.domain.document import Document, Item
 from itogi.writers import captions as say
+from itogi.writers.word_parts import GREY, RED, Part, add_row, add_table, as_bytes, new_file
 
-FONT = "Times New Roman"
-GREY, RED, BLACK = RGBColor(0x59, 0x59, 0x59), RGBColor(0xA0, 0x1C, 0x1C), RGBColor(0, 0, 0)
+STYLES = (
+    ("Normal", 12, 0, 4),
+    ("Title", 18, 0, 12),
+    ("Heading 1", 13, 14, 6),
+    ("Heading 2", 12, 8, 4),
+    ("Item", 12, 0, 4),
+    ("Cell", 11, 2, 2),
+    ("Evidence", 10, 0, 3),
+)
 TASK_COLUMNS = {"number": 1.3, "task": 8.7, "owner": 3.5, "due": 3.5}
 INDENT = Cm(1.2)
 MOST_QUOTES = 3
-
-Part = Any  # python-docx's paragraphs, cells and styles
 
 
 def write_word(document: Document) -> bytes:
@@ -33,7 +32,7 @@ class _Writer:
         self._document, self._language = document, document.language
         self._captions = say.captions(document.language)
         self._genre = document.genre
-        self._file = docx.Document()
+        self._file = new_file(say.title(document), document.language, STYLES)
         self._numbered: list[tuple[str, Item]] = []
 
     def write(self) -> bytes:
@@ -51,41 +50,13 @@ class _Writer:
         for term in self._document.glossary:
             self._field(term.term, f" — {say.plain(term.meaning or '')}")
         self._quotes()
-        output = io.BytesIO()
-        self._file.save(output)
-        return output.getvalue()
+        return as_bytes(self._file)
 
     def _set_up(self) -> None:
-        page, styles = self._file.sections[0], self._file.styles
-        page.page_width, page.page_height = Cm(21), Cm(29.7)
-        page.left_margin, page.right_margin = Cm(2.5), Cm(1.5)
-        page.top_margin = page.bottom_margin = Cm(2)
-        for name in ("Item", "Cell", "Evidence"):
-            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
-        for name, size, before, after in (
-            ("Normal", 12, 0, 4),
-            ("Title", 18, 0, 12),
-            ("Heading 1", 13, 14, 6),
-            ("Heading 2", 12, 8, 4),
-            ("Item", 12, 0, 4),
-            ("Cell", 11, 2, 2),
-            ("Evidence", 10, 0, 3),
-        ):
-            _set_style(styles[name], size, before, after, self._language)
         for name in ("Item", "Evidence"):
-            styles[name].paragraph_format.left_indent = INDENT
-            styles[name].paragraph_format.first_line_indent = -INDENT
-            styles[name].paragraph_format.tab_stops.add_tab_stop(INDENT)
-        title = styles["Title"]
-        title.font.bold, title.paragraph_format.alignment = True, WD_ALIGN_PARAGRAPH.CENTER
-        for border in title.element.xpath(".//w:pBdr"):
-            border.getparent().remove(border)
-        footer = page.footer.paragraphs[0]
-        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        footer._p.append(_element("fldSimple", instr="PAGE"))
-        about = self._file.core_properties
-        about.title, about.author, about.comments = say.title(self._document)[:255], "", ""
-        about.created = about.modified = datetime.datetime.now(datetime.UTC)
+            shape = self._file.styles[name].paragraph_format
+            shape.left_indent, shape.first_line_indent = INDENT, -INDENT
+            shape.tab_stops.add_tab_stop(INDENT)
 
     def _header(self) -> None:
         document, captions = self._document, self._captions
@@ -135,19 +106,11 @@ class _Writer:
             run.font.size, run.font.color.rgb = Pt(10), GREY
 
     def _tasks(self, tasks: Sequence[tuple[str, Item]]) -> None:
-        table = self._file.add_table(0, 0, "Table Grid")
-        table.autofit = False
-        for width in TASK_COLUMNS.values():
-            table.add_column(Cm(width))
-        heads = _add_row(table, [self._captions[name] for name in TASK_COLUMNS])
-        heads._tr.get_or_add_trPr().append(_element("tblHeader"))
-        for cell in heads.cells:
-            cell.paragraphs[0].runs[0].bold = True
-            cell.paragraphs[0].paragraph_format.keep_with_next = True
-            cell._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill="EDEDED"))
+        header = [self._captions[name] for name in TASK_COLUMNS]
+        table = add_table(self._file, header, list(TASK_COLUMNS.values()))
         for label, task in tasks:
             owner = say.plain(task.owner or self._captions["nobody"])
-            row = _add_row(table, [label, "", owner, say.due(task, self._language) or "—"])
+            row = add_row(table, [label, "", owner, say.due(task, self._language) or "—"])
             self._item(row.cells[1].paragraphs[0], task)
 
     def _quotes(self) -> None:
@@ -163,26 +126,3 @@ class _Writer:
                 paragraph = self._file.add_paragraph(text, "Evidence")
                 place = say.citation(one, self._language, self._genre)
                 paragraph.add_run(f" ({place})").font.color.rgb = GREY
-
-
-def _element(tag: str, **attributes: str) -> Part:
-    return OxmlElement(f"w:{tag}", {qn(f"w:{name}"): value for name, value in attributes.items()})
-
-
-def _set_style(style: Part, size: int, before: int, after: int, language: str) -> None:
-    properties = style.element.get_or_add_rPr()
-    properties.clear()  # the template's theme fonts would win over ours
-    style.font.name, style.font.size, style.font.color.rgb = FONT, Pt(size), BLACK
-    style.font.bold = style.name.startswith("Heading") or None
-    properties.append(_element("lang", val="ru-RU" if language == "ru" else "en-GB"))
-    spacing = style.paragraph_format
-    spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
-
-
-def _add_row(table: Part, texts: Sequence[str]) -> Part:
-    row = table.add_row()
-    row._tr.get_or_add_trPr().append(_element("cantSplit"))
-    for cell, text in zip(row.cells, texts, strict=True):
-        cell.paragraphs[0].style = "Cell"
-        cell.paragraphs[0].add_run(text)
-    return row

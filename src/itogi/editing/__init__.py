@@ -1,0 +1,1 @@
+"""Changing a document: by a typed edit, or by asking."""

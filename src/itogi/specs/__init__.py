@@ -1,0 +1,1 @@
+"""Procurement specifications: reading what is to be bought, drafting, and lint."""

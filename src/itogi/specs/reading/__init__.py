@@ -1,0 +1,1 @@
+"""What a request or a meeting says is to be bought, with quotes."""

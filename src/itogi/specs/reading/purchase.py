@@ -1,0 +1,96 @@
+"""All that a source states about a purchase."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from itogi.domain.source import Source
+from itogi.domain.spec import Parameter, Position, Value
+from itogi.language.words import is_content, split_words
+from itogi.specs.reading.basket import Basket
+from itogi.specs.reading.lines import BREAKS, Line, lines_of
+from itogi.specs.reading.terms import terms_in
+from itogi.specs.vocabulary import is_brand, lemmas, may_be_a_name, says
+
+# A date or a sum with no word of buying counts from so many sentences before the first thing is
+# named to so many after the last.
+BEFORE, AFTER = 6, 45
+CUES = ("buying", "wanting", "delivery", "timing", "budget")
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """`withheld` has the names of suppliers and brands, and `prices` their figures.
+
+    `struck` names what was wanted and then dropped.
+    """
+
+    positions: tuple[Position, ...]
+    parameters: dict[Parameter, Value]
+    withheld: tuple[str, ...] = ()
+    prices: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    struck: tuple[str, ...] = ()
+
+    @property
+    def brands(self) -> list[str]:
+        return [one for one in self.withheld if is_brand(split_words(one)[0])]
+
+
+def read_purchase(source: Source, today: datetime.date | None) -> Purchase:
+    lines, is_typed = lines_of(source), len(source.speakers) < 2 and len(source.segments) < 200
+    terms = list(terms_in(lines, today, is_typed))
+    basket = Basket(lines, is_typed)
+    wanted = basket.fill()
+    named = [at for one in wanted for at in one.lines]
+    parameters: dict[Parameter, Value] = {}
+    for one in terms:
+        is_near = is_typed or any(-BEFORE <= one.line - at <= AFTER for at in named)
+        is_firm = one.is_firm and one.line >= min(named, default=0)
+        if is_firm or (is_near and (one.is_change or one.name not in parameters)):
+            parameters[one.name] = one.value
+    near = [
+        line
+        for number, line in enumerate(lines)
+        if is_typed or any(-BEFORE <= number - at <= AFTER for at in named)
+    ]
+    prices = (
+        one.text
+        for line in near
+        for one in line.amounts
+        if line.is_money(one) and one.place.start not in line.taken
+    )
+    return Purchase(
+        tuple(one.position() for one in wanted),
+        parameters,
+        tuple(dict.fromkeys(_names(near, source.speakers))),
+        tuple(dict.fromkeys(prices)),
+        tuple(dict.fromkeys(one for line in lines if is_typed for one in _unused(line))),
+        tuple(basket.struck),
+    )
+
+
+def _names(lines: Sequence[Line], speakers: Sequence[str]) -> Iterator[str]:
+    for line in lines:
+        for at, word in enumerate(line.words):
+            is_person = word.tags & {"Name", "Patr"} or any(word.text in one for one in speakers)
+            if at not in line.taken and may_be_a_name(word) and not is_person:
+                yield word.text
+
+
+def _unused(line: Line) -> Iterator[str]:
+    """Clauses of which nothing was taken, bar those that only ask, greet or quote an offer."""
+    for place in dict.fromkeys(
+        line.clause(at) for at, one in enumerate(line.words) if one.form not in BREAKS
+    ):
+        words = [line.words[at] for at in place]
+        telling = [
+            one
+            for one in words
+            if is_content(one, "ru") and one.lemma not in lemmas("not_things")
+            if not says(one.form, *CUES, "greeting") and "Name" not in one.tags
+        ]
+        is_priced = any(line.is_money(one) and one.place.start in place for one in line.amounts)
+        is_secret = line.is_offer or is_priced or any(map(may_be_a_name, words))
+        if telling and line.taken.isdisjoint(place) and not is_secret:
+            yield line.said(place).strip(".!?,;: ")

@@ -1,0 +1,1 @@
+"""A specification, laid out once and written in each format."""
