@@ -50,7 +50,8 @@ def outcomes(case: dict, draft: itogi.Document) -> Iterator[tuple[str, bool]]:
             )
     written = fold(itogi.render(draft, "json") + itogi.render(draft))
     yield from (
-        ("names and prices kept out", fold(one) not in written) for one in case["forbidden"]
+        ("names and prices kept out", not re.search(rf"\b{re.escape(fold(one))}", written))
+        for one in case["forbidden"]
     )
 
 

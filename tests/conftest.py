@@ -17,6 +17,7 @@ from itogi.app.wiring import load_encoder
 from itogi.cli import app
 from itogi.llm.tier import built_in_tiers
 from tests.fake_server import FakeServer
+from tests.purchases import TABLE
 
 ROOT = Path(__file__).parent.parent
 
@@ -151,3 +152,8 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def classifier(encoder, saved):
+    itogi.load_references(table=saved(TABLE, "okpd2.tsv"))

@@ -29,7 +29,7 @@ from itogi.editing.diff import affected_chapters, diff_of, document_lines
 from itogi.editing.lookup import UnclearError, phrase
 from itogi.editing.minutes import MinutesEditor
 from itogi.editing.minutes_orders import MinutesOrders
-from itogi.editing.orders import VERB, for_any_document, has, steps_of, unquoted
+from itogi.editing.orders import VERB, for_any_document, has, steps_of, unquoted, wordings
 from itogi.editing.spec_orders import SpecOrders
 from itogi.editing.specs import SpecEditor, stale_notes
 from itogi.llm.faults import CallError
@@ -124,7 +124,13 @@ class Editor:
             else MinutesOrders(document, work.item)
         )
         try:
-            edit = for_any_document(step) or orders.read(step.rstrip("?"))
+            edit = for_any_document(step) or next(
+                filter(
+                    None,
+                    map(orders.read, wordings(step.removesuffix("?") if ":" not in step else step)),
+                ),
+                None,
+            )
             is_reply = pending and (not edit or (not has(VERB, step) and len(step.split()) <= 2))
             if pending and is_reply and not isinstance(edit, Undo | Answer):
                 tool = tools_for(document)[pending.tool]

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -41,6 +40,7 @@ class _IndexMemo:
     """Apart from the files' cache: it holds no meeting, and takes a minute to make again."""
 
     folder: Path
+    used: set[Path] = field(default_factory=set)
 
     def get(self, key: object) -> bytes | None:
         with suppress(OSError):
@@ -48,13 +48,18 @@ class _IndexMemo:
         return None
 
     def put(self, key: object, data: bytes) -> None:
-        for other in self.folder.parent.glob("*"):
-            if other != self.folder:
-                shutil.rmtree(other, ignore_errors=True)
         write_atomically(self._place(key), data)
 
+    def drop_unused(self) -> None:
+        for path in set(self.folder.glob("[!.]*")) - self.used:
+            path.unlink(missing_ok=True)
+
     def _place(self, key: object) -> Path:
-        return self.folder / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]
+        # Vectors are keyed by their texts, and so outlive a change in our code.
+        is_ours = not (isinstance(key, list) and key[0] == "vectors")
+        whole = json.dumps([key, is_ours and code_digest("okpd2", "language")])
+        self.used.add(path := self.folder / hashlib.sha256(whole.encode()).hexdigest()[:32])
+        return path
 
 
 @dataclass
@@ -65,6 +70,10 @@ class References:
     @property
     def folder(self) -> Path:
         return self.models.settings.home / "references"
+
+    @cached_property
+    def _memo(self) -> _IndexMemo:
+        return _IndexMemo(self.folder / "index")
 
     def rows(self, name: TableName) -> Rows:
         """None, for a table that was never loaded."""
@@ -92,7 +101,9 @@ class References:
         self._rows |= tables
         self.__dict__.pop("finder", None)
         if {"table", "pairs", "notes"} & set(tables):
+            self._memo.used.clear()
             _ = self.finder  # now, so that the first search is quick
+            self._memo.drop_unused()
         return {name: len(rows) for name, rows in tables.items()}
 
     @cached_property
@@ -105,8 +116,7 @@ class References:
         for source, rows in named.items():
             named[source] = [row for row in rows if classifier.nearest(row[0])]
         embedder = Embedded(load_encoder(), f"embedded {self.models.settings.encoder or ''}")
-        memo = _IndexMemo(self.folder / "index" / code_digest("okpd2", "language").split()[-1])
-        return Finder(classifier, named, embedder, memo, self.models.progress)
+        return Finder(classifier, named, embedder, self._memo, self.models.progress)
 
     @contextmanager
     def _file(self, place: str) -> Iterator[Path]:

@@ -43,7 +43,7 @@ class MinutesEditor:
                 closed = CLOSED.get(item.kind, "superseded")
                 change = {"status": closed if edit.status == "closed" else edit.status}
             case edits.DropItem():
-                item = self.find(edit.item)
+                item = self.find(edit.item, is_open=None)
                 return self._with(one for one in self.document.items if one is not item), None
             case edits.MergeItems():
                 return self._merged(self.find(edit.item), self.find(edit.other))
@@ -52,7 +52,7 @@ class MinutesEditor:
         changed = item.model_copy(update=change)
         return self._with(changed if one is item else one for one in self.document.items), item.id
 
-    def find(self, wanted: str, kind: str | None = None, is_open: bool = True) -> Item:
+    def find(self, wanted: str, kind: str | None = None, is_open: bool | None = True) -> Item:
         """Any item by its id; by its words, only one that the edit could be for."""
         items, language = self.document.items, self.document.language
         item = next((one for one in items if one.id == wanted.lower()), None)
@@ -62,7 +62,9 @@ class MinutesEditor:
             return item
         kind = kind or _kind_named(wanted)
         fitting = [
-            one for one in items if kind in (None, one.kind) and (one.status == "open") == is_open
+            one
+            for one in items
+            if kind in (None, one.kind) and is_open in (None, one.status == "open")
         ]
         names = [" ".join(filter(None, [one.text, one.owner])) for one in fitting]
         bare = KIND_WORDS.sub("", wanted).strip()
@@ -190,13 +192,17 @@ def _kind_named(text: str) -> str | None:
     )
 
 
-def nominative(name: str) -> str:
-    return " ".join(map(_nominative, name.split()))
+def nominative(name: str, is_object: bool = False) -> str:
+    """«Александра» is a woman's name, unless the sentence makes it a man's in another case."""
+    return " ".join(_nominative(word, is_object) for word in name.split())
 
 
-def _nominative(word: str) -> str:
+def _nominative(word: str, is_object: bool) -> str:
     names = [one for one in parses(word.lower()) if one.tag.grammemes & {"Name", "Surn", "Patr"}]
-    if not names or any(one.tag.case == "nomn" and one.tag.number == "sing" for one in names):
+    if not names or any(
+        one.tag.case == "nomn" and one.tag.number == "sing"
+        for one in names[: 1 if is_object else None]
+    ):
         return word
     form = names[0].inflect({"nomn"})
     return form.word.title() if form else word

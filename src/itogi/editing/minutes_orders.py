@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from itogi.domain import edits
 from itogi.domain.document import Document, Kind
+from itogi.editing.lookup import roots
 from itogi.editing.minutes import KIND_WORDS, KINDS, nominative
 from itogi.editing.orders import ADD, PRONOUN, REMOVE, RENAME, SET, has, match, unquoted
 from itogi.language.dates import find_times
@@ -21,7 +22,8 @@ DONE = (
     r"|completed?|finished|answered|resolved"
 )
 GLUE = re.compile(
-    rf"(?i)(?<!\w)(?:{SET}|{GIVE}|{DOES}|{OWNER}|{DUE}|{DONE}|отмет\w+|помет\w+|mark|как|уже|теперь|будет"
+    rf"(?i)(?<!\w)(?:не успева\w+|can wait|{SET}|{GIVE}|{DOES}|{OWNER}|{DUE}|{DONE}"
+    r"|отмет\w+|помет\w+|mark|как|уже|теперь|будет"
     r"|по|для|у|на|за|в|as|is|now|for|of|on|to|the|be|should|already|been|has)(?!\w)|[:—–,]|\s-\s"
 )
 ISO_DATE = r"\d{4}-\d\d-\d\d|\d\d?\.\d\d\.\d{4}"
@@ -54,6 +56,8 @@ class MinutesOrders:
         )
         if named:
             return next((one for one in named if one in ids), named[0])
+        told = roots(" ".join(one.text for one in self.document.items))
+        text = max(text.split(", "), key=lambda clause: len(roots(clause) & told))
         bare = unquoted(" ".join(GLUE.sub(" ", text).split()))
         words = KIND_WORDS.sub("", bare).split()
         is_pointing = all(PRONOUN.fullmatch(one) for one in words)
@@ -117,7 +121,7 @@ class MinutesOrders:
         return None
 
     def _named(self, text: str) -> str:
-        return text[1:-1] if text != unquoted(text) else nominative(text)
+        return text[1:-1] if text != unquoted(text) else nominative(text, is_object=True)
 
     def _add(self, step: str) -> edits.Edit | None:
         kinds = "|".join(f"(?P<{kind}>{words})" for kind, words in KINDS.items())
@@ -154,6 +158,14 @@ class MinutesOrders:
         return found and edits.MergeItems(item=self._item(found[1]), other=self._item(found[2]))
 
     def _reword(self, step: str) -> edits.Edit | None:
+        figure = r"(\d+(?:[.,]\d+)?)%?"
+        ours = re.search(rf"\bне {figure},? а {figure}", step)
+        theirs = re.search(rf"{figure}\b\D*, not {figure}", step)
+        if pair := (ours and ours.groups()) or (theirs and theirs.groups()[::-1]):
+            old = re.compile(rf"(?<![\d,.]){re.escape(pair[0])}(?![,.]?\d)")
+            holding = [one for one in self.document.items if len(old.findall(one.text)) == 1]
+            if len(holding) == 1:
+                return edits.RewordItem(item=holding[0].id, text=old.sub(pair[1], holding[0].text))
         verb = (
             rf"переформулиру\w+|перепиши\w*|reword|rephrase|{RENAME}"
             rf"|{SET} (?:the )?(?:текст|формулировку|text|wording)"
@@ -163,7 +175,13 @@ class MinutesOrders:
         return found and edits.RewordItem(item=self._item(found[1]), text=unquoted(found[2]))
 
     def _status(self, step: str) -> edits.Edit | None:
-        if found := match(rf"{REMOVE} (?:the )?(?:({OWNER})|({DUE}))(.*)", step):
+        if (
+            found := match(r"(?:сними|убери|снять)\w* (.+?) (?:с|из) (.+?)(?:,.*)?", step)
+        ) and self._person(found[1])[0]:
+            return edits.SetOwner(item=self._item(found[2]), owner="")
+        field = rf"(?:({OWNER})|({DUE}))"
+        found = match(rf"{REMOVE} (?:the )?{field}(.*)", step)
+        if found := found or match(rf"{REMOVE} (?=[ув] .+ {field}$)(.+)", step):
             item = self._item(re.sub(r"\b(?:from|с|из)\b", "", found[3]))
             return (
                 edits.SetOwner(item=item, owner="") if found[1] else edits.SetDue(item=item, due="")
@@ -179,18 +197,21 @@ class MinutesOrders:
             "closed": DONE,
         }
         for status, words in changes.items():
-            if (found := has(words, step)) and not has("не|not", step):
+            if (found := has(words, step)) and not has("не|not|решили|agreed|decided", step):
                 return edits.CloseItem(
                     item=self._item(step.replace(found[0], "").replace("в работу", "")),
                     status=status,
                 )
+        is_past = any({"VERB", "past"} <= one.tags for one in split_words(step))
+        if is_past and has("уже", step) and not has("не", step):
+            return edits.CloseItem(item=f"задача {self._item(step)}")
         return None
 
     def _due(self, step: str) -> edits.Edit | None:
         due, rest = _deadline(step)
         if (
             due
-            and (has(rf"{DUE}|{SET}", step) or re.search(r"\b[a-z]\d+\b", step))
+            and (has(rf"{DUE}|{SET}|can wait", step) or re.search(r"\b[a-z]\d+\b", step))
             and not has(GIVE, step)
         ):
             return edits.SetDue(item=self._item(rest), due=due)

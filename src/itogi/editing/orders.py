@@ -1,6 +1,7 @@
 """The words of an instruction, whatever the document."""
 
 import re
+from collections.abc import Iterator
 
 from itogi.domain import edits
 
@@ -16,30 +17,31 @@ ADD = (
 )
 REMOVE = (
     r"(?:(?:удали|убери|убра|исключи|вычеркни|выкинь|сотри"
-    rf"|сними){ENDING}|remove|delete|drop|clear)"
+    rf"|сними){ENDING}|get rid of|remove|delete|drop|clear)"
 )
 RENAME = rf"(?:(?:переименуй|переименова|назови){ENDING}|rename)"
 OTHER = (
     r"(?:(?:закрой|объедини|слей|склей|передай|назначь|поручи|отдай|отметь|отмени|переформулируй"
-    r"|перепиши|верни)(?:те)?|close|merge|assign|reassign|give|mark|cancel|reword|reopen)"
+    r"|перепиши|верни)(?:те)?|close|combine|merge|assign|reassign|give|mark|cancel|reword|reopen)"
 )
 VERB = rf"(?:{SET}|{ADD}|{REMOVE}|{RENAME}|{OTHER})"
 POLITE = re.compile(
-    r"^(?:(?:а|и|ну|так|теперь|тогда|ещ[её]|пожалуйста|нет|да|хотя|лучше|также|please|now|and|also|no"
+    r"^(?:(?:а|и|ой|oops|sorry|ну|так|теперь|тогда|ещ[её]|пожалуйста|нет|да|хотя|лучше|также|please|now|and|also|no"
     rf"|can you|could you|(?:надо|нужно|можешь|можно|прошу)(?= {VERB}\b))\b[\s,]*)+"
     r"|,? (?:пожалуйста|please)\b",
     re.IGNORECASE,
 )
 UNDO = re.compile(
-    r"(?:undo|отмена|отмени(?:те|ть)?|откати(?:те|ть)?|верни(?:те)?|назад|revert)"
+    r"(?:undo|отмена|отмени(?:те|ть)?|откати(?:те|ть)?|верни(?:те)?"
+    r"|назад|revert|put it back|go back)"
     r"(?: (?:как было|назад|обратно|вс[её]|это|последн\w+|предыдущ\w+"
-    r"|правку|изменение|that|it|the|last"
+    r"|правку|изменение|how it was|that|it|the|last"
     r"|change|edit))*",
     re.IGNORECASE,
 )
 QUESTION = re.compile(
     r"(?:как(?:ой|ая|ое|ие|ов\w?)|сколько|кто|кому|что|где|куда|когда|почему|зачем|есть ли|покажи"
-    r"|напомни|расскажи|what|who|when|where|why|which|how|is there|show|tell)\b",
+    r"|напомни|расскажи|what|who|when|where|why|which|how|is there|show|tell)\b(?!-)",
     re.IGNORECASE,
 )
 REASON = re.compile(
@@ -49,6 +51,18 @@ REASON = re.compile(
     re.IGNORECASE,
 )
 PRONOUN = re.compile(r"е[ёе]|его|их|ему|ей|это|эту|этот|там|it|this|that|them", re.IGNORECASE)
+ORDINALS = "перв втор трет четв[её]рт пят шест седьм восьм девят десят".split()
+NUMBERED = r"(позици\w+|строк\w|глав\w|раздел\w?|задач\w)"
+# Other ways to say an order, and the plain one.
+PARAPHRASES = (
+    (
+        r"(.+?),? (?:\w+ )?(?:лишн\w+|не нуж\w+|не покупаем|не бер[её]м|ни к чему|не место)",
+        r"удали \1",
+    ),
+    (r"(?:нуж(?:ен|н[аоы])|не хватает) (.+)", r"добавь \1"),
+    (r"(.+?) не хватает (.+)", r"добавь \2 \1"),
+    (r"no (deadline|owner) (.+)", r"remove \1 \2"),
+)
 
 
 def match(pattern: str, text: str) -> re.Match[str] | None:
@@ -93,6 +107,24 @@ def tidied(step: str) -> str:
 def for_any_document(step: str) -> edits.Edit | None:
     if UNDO.fullmatch(step.replace(",", "")):
         return edits.Undo()
-    if QUESTION.match(step) or (step.endswith("?") and not has(VERB, step)):
+    if QUESTION.match(step) or (step.endswith("?") and not has(rf"{VERB}|^нов\w+|^new", step)):
         return edits.Answer()
     return None
+
+
+def wordings(step: str) -> Iterator[str]:
+    """The step as typed, then put more plainly. No figure or negation is ever left out."""
+    for number, stem in enumerate(ORDINALS, 1):
+        ordinal = rf"(?:{stem}(?:ь?[юяе]|[ауоыи][юяйе]|ом|ьей)|{number}-[а-я]{{1,2}})"
+        step = re.sub(rf"(?i)\b{ordinal} {NUMBERED}\b", rf"\1 {number}", step)
+    step = re.sub(r"(?i)\bп\. ?(?=\d)", "пункт ", step).replace(" во позици", " в позици")
+    clauses = [tidied(one) for one in step.split(", ")]
+    telling = [one for one in clauses if has(rf"{VERB}|не|not|\w*\d\w*", one)]
+    for text in dict.fromkeys([step, *(telling if len(telling) == 1 else ())]):
+        yield text
+        found = has(VERB, text)
+        if found and found.start() and not has("не|нельзя|not|don.t|never", text[: found.start()]):
+            yield f"{found[0]} {text[: found.start()].strip(' ,')}{text[found.end() :]}"
+        for pattern, plain in PARAPHRASES:
+            if not found and (other := match(pattern, text)):
+                yield other.expand(plain)

@@ -22,6 +22,7 @@ from itogi.editing.orders import (
 )
 from itogi.language.words import split_words
 from itogi.okpd2.query import head_of
+from itogi.specs.grammar import in_case
 from itogi.specs.reading.lines import Amount, Line, lines_of, plain_number, typed_source
 
 CHAPTER = r"(?:нов\w+ )?(?:глав[уаеы]|раздел\w?)"
@@ -97,13 +98,24 @@ class SpecOrders:
             r"|изложи) )?(?:в )?пункте? (\d+\.\d+)\.?(?: на| так| напиши)?:? (.+)",
             step,
         ):
-            return edits.ChangeChapter(chapter=found[1], text=unquoted(found[2]))
+            is_dictated = has(rf"{SET}|перепиши|изложи|напиши", step) or re.search('[:«"]', step)
+            return (
+                edits.ChangeChapter(chapter=found[1], text=unquoted(found[2]))
+                if is_dictated
+                else None
+            )
         if found := match(rf"{REMOVE} {CHAPTER} (?:(?:про|об?) )?(.+)", step):
             return edits.RemoveChapter(chapter=unquoted(found[1]))
         if found := match(rf"{RENAME} {CHAPTER} («.+?»|.+?) (?:в|на) (.+)", step):
             return edits.ChangeChapter(chapter=unquoted(found[1]), title=unquoted(found[2]))
-        if found := match(rf"{ADD} {CHAPTER} (?:(?:про|об?) )?(«.+?»|.+?){TEXT}?", step):
-            return edits.AddChapter(title=unquoted(found[1]), text=unquoted(found[2]))
+        if found := match(rf"{ADD} {CHAPTER} (?:(про|об?) )?(«.+?»|.+?){TEXT}?", step):
+            title = in_case(found[2], "nomn", "sing") if found[1] else found[2]
+            return edits.AddChapter(title=unquoted(title), text=unquoted(found[3]))
+        if found := match(rf"{RENAME} {CHAPTER} (\d+) («.+»)", step):
+            return edits.ChangeChapter(chapter=found[1], title=unquoted(found[2]))
+        found = None if has(CHAPTER, step) else match(rf"{ADD} в (.+?){TEXT}", step)
+        if found and best_matches(found[1], [one.title for one in self.spec.chapters]):
+            return edits.ChangeChapter(chapter=unquoted(found[1]), text=unquoted(found[2]))
         name = r"(?:(?:про|об?) )?(«.+?»|\d+|.+?)"
         found = match(rf"{ADD} в {CHAPTER} {name}(?: пункт)?(?:{TEXT}| («.+»))", step) or match(
             rf"в {CHAPTER} {name} (?:{ADD}|напиши|укажи)(?: пункт)?(?:{TEXT}| (.+))", step
@@ -136,7 +148,7 @@ class SpecOrders:
             return edits.RemoveRow(row=row, item=self._or_last(item) if row.isdigit() else item)
         group: edits.Group = "additional" if has(r"дополнительн\w+", rest) else "main"
         kind = r"(?:(?:в )?(?:дополнительн|основн|нов)\w+ )?"
-        found = match(rf"{ADD} {kind}{ROW}:? (.+)", rest) or match(
+        found = match(rf"{ADD} {kind}{ROW}:? (?:про )?(.+)", rest) or match(
             rf"{ADD} (\D+(?::| [—–-]) .+)", rest
         )
         if (found and not has(POSITION, step)) or (found and has(ROW, step)):
@@ -147,9 +159,18 @@ class SpecOrders:
                 group=group,
                 item=self._or_last(item),
             )
-        moved = r"(?:в )?(?:дополнительн|основн)\w+(?: \w+)?"
-        if found := match(rf"{SET} (?:{ROW} )?(.+?) {moved}", rest):
-            return edits.UpdateRow(row=unquoted(found[1]), group=group, item=item)
+        moved = r"(?:в )?(?:дополнительн|основн)\w+(?: \w+)?(?: со значением (.+))?"
+        found = match(rf"{SET} (?:{ROW} )?(.+?) {moved}", rest)
+        if found := found or match(rf"(?:{ROW} )?(.+?) (?:{SET}|[—–-]) {moved}", rest):
+            row, value = unquoted(found[1]), unquoted(found[2])
+            return edits.UpdateRow(row=row, value=value, group=group, item=item)
+        noted = (
+            rf"(?:оставь\w*|{ADD}|{SET}) (?:комментарий"
+            rf"|обоснование) (?:к|для) (?:{ROW} )?(.+?): (.+)"
+        )
+        if found := match(noted, step):
+            item, row = self._item(found[1])
+            return edits.EditCell(row=unquoted(row), value=found[2], column="comment", item=item)
         return None
 
     def _position(self, step: str) -> edits.Edit | None:
@@ -197,7 +218,8 @@ class SpecOrders:
             return None
         item, value = self._item(step[-end:]) if name in ("okpd2", "unit") else ("", step[-end:])
         value = re.sub(
-            rf"(?i)^(?:[\s,:=—–]|- |\b(?:{SET}|теперь|будет|перен[ео]с\w+|на|по адресу|это)\b)+",
+            rf"(?i)^(?:[\s,:=—–]|- |\b(?:{SET}|теперь|будет|перен[ео]с\w+|на"
+            r"|по адресу|это|долж\w+|быть)\b)+",
             "",
             value,
         )
@@ -225,10 +247,8 @@ class SpecOrders:
             and len(amounts := _amounts(rest)) == 1
         ):
             line, amount = amounts[0]  # «поставь 64 ядра»
-            row, value = (
-                line.said(range(amount.place.stop, len(line.words))),
-                line.said(amount.place),
-            )
+            counted = line.said(range(amount.place.stop, len(line.words)))
+            row, value = f"количество {counted}" if counted else "", line.said(amount.place)
         if not value or not (number or self._is_row(row)):
             return None
         item, comment = (

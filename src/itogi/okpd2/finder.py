@@ -66,10 +66,10 @@ class Finder:
         self._entries: dict[str, list[_Entry]] = {}
         groups = []
         for source, rows in {"title": titles, **named}.items():
-            shape = json.dumps([source, embedder.name, rows, len(titles)]).encode()
-            key = hashlib.sha256(shape).hexdigest()[:32]
-            entries = self._entries[key] = self._analysed(key, source, rows)
+            entries = self._analysed(_digest(source, rows, titles), source, rows)
             texts, units = [one.text for one in entries], np.arange(len(entries), dtype=np.int32)
+            key = _digest(source, embedder.name, texts)
+            self._entries[key] = entries
             groups.append(Group(key, source, [one.terms for one in entries], texts, units))
         self._index = Index(groups, embedder, InProcess(memo), TUNING, progress)
 
@@ -128,6 +128,10 @@ class Finder:
                 if query.terms and len(code) >= CATEGORY:
                     context = [one for one in contexts[code] if one not in query.terms]
                     yield [code, query.text, query.terms, query.head, context, source]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 def _without_excluded(note: str) -> str:

@@ -33,7 +33,7 @@ MOST_REPEATED = 0.1
 
 
 def read_table(name: TableName, given: Input) -> Rows:
-    """`[code, text]` rows; characteristics add their value, and standards their status."""
+    """`[code, text]` rows; characteristics add a value and an item, standards a status."""
     reader, wanted = READERS[name]
     if not (rows := list(reader(given))):
         raise InputError(f"{given} has no {wanted}", "See docs/specifications.md for its columns")
@@ -122,13 +122,14 @@ def _characteristics(given: Input) -> Iterator[Cells]:
     given.file.seek(0)
     if not (is_json and is_json.startswith(b"{")):
         for code, name in _coded(_unspoiled(given), FILED_CODE):
-            yield [code.partition("-")[0], name, ""]
+            yield [code.partition("-")[0], name, "", ""]
         return
     for number, line in enumerate(read_text(given).split("\n"), 1):
         try:
             one = json.loads(line) if line.strip() else {"characteristics": []}
             for name, value in one["characteristics"]:
-                yield [str(one["okpd2"]).strip(), " ".join(name.split()), str(value)]
+                code, item = str(one["okpd2"]).strip(), str(one.get("name", ""))
+                yield [code, " ".join(name.split()), str(value), item]
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(
                 f"Line {number} of {given} is not an item with okpd2 and characteristics",

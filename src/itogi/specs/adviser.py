@@ -62,6 +62,11 @@ class _Standards(Frozen):
     standards: tuple[_Standard, ...]
 
 
+def _roots(name: str) -> set[str]:
+    """Of each part, so that a name is known in any case."""
+    return {split_words(part)[0].root[:5] for part in re.findall(r"\w{3,}", name)}
+
+
 def list_of(item: Json) -> Json:
     return {"type": "array", "items": item}
 
@@ -97,12 +102,13 @@ class Adviser:
     def is_fit(self, text: str) -> bool:
         """No name, price or unchecked standard, and nothing that lint would flag."""
         words = split_words(text)
-        held = {
-            word.stem for one in self.withheld if not one[0].isdigit() for word in split_words(one)
-        }
+        held = {root for one in self.withheld if not one[0].isdigit() for root in _roots(one)}
         figures = re.sub(r"(?<=\d)\s(?=\d)", "", text)
         is_fit = not (
-            any(is_brand(one) or (one.stem in held and not one.text.islower()) for one in words)
+            any(
+                is_brand(one) or (held & _roots(one.text) and not one.text.islower())
+                for one in words
+            )
             or any(one.replace(" ", "") in figures for one in self.withheld if one[0].isdigit())
             or MONEY.search(text)
             or STANDARD.search(text)

@@ -12,16 +12,17 @@ from itogi.domain.spec import Code, Level, Position, Row, Value, proposed
 from itogi.language.words import content_stems, fold_phrase, split_words
 from itogi.okpd2.classifier import CATEGORY
 from itogi.okpd2.finder import Finder
+from itogi.okpd2.query import query_of
 from itogi.okpd2.tables import Rows, TableName
 from itogi.specs.vocabulary import unit_named
 
-CANDIDATES, LEAST_SCORE = 5, 0.4
+CANDIDATES, LEAST_SCORE, RIVAL = 5, 0.4, 0.75
 MAIN_ROWS, PAST_ROWS, LEAST_PAST_USES = 5, 8, 2
 # These name a maker or a product, or say nothing.
 NO_CHARACTERISTIC = re.compile(
     r"описани|модел|серия|бренд|марка|производител[ья]|изготовител"
     r"|стран[аы] |артикул|товарн\w+ знак"
-    r"|вид\w* (?:товар|продукц)|тип продукции|дополнительные|гарант"
+    r"|вид\w* (?:товар|продукц)|^виды |тип продукции|дополнительные|гарант"
     r"|гост|код|наименование|цена|поставщ",
     re.IGNORECASE,
 )
@@ -52,7 +53,8 @@ class Catalogues:
 
 
 def with_code(position: Position, chosen: Code | None, candidates: Sequence[Code]) -> Position:
-    others = (Level(code=one.code, title=one.title) for one in candidates if one is not chosen)
+    close = (one for one in candidates if one.score >= RIVAL * candidates[0].score)
+    others = (Level(code=one.code, title=one.title) for one in close if one is not chosen)
     return position.model_copy(
         update={
             "okpd2": proposed(chosen.code) if chosen else Value(),
@@ -67,13 +69,15 @@ def likeliest(candidates: Sequence[Code]) -> Code | None:
 
 
 def with_rows(position: Position, catalogues: Catalogues, has_ranges: bool) -> Position:
-    """What was stated, then rows to fill in: past purchases' if there are any, else the usual."""
+    """What was stated, then rows to fill in: those of past purchases, and the usual ones."""
     own = [bounded(one) if has_ranges else one for one in position.rows if one.value.text]
-    past = _past_rows(position.okpd2.text, catalogues.rows("characteristics"))
+    past = _past_rows(position, catalogues.rows("characteristics"))
     usual = _usual_rows(position)
+    if any(one.unit for one in usual):  # they are for this very thing, and beat other things' rows
+        past = past if any(one.is_main for one in past) else []
     rows = merged(own, [*past, *usual] if position.okpd2.text else usual if not own else [])
     okei = catalogues.okei(position.unit.text)
-    return position.model_copy(update={"rows": rows[: len(own) + PAST_ROWS], "okei": okei})
+    return position.model_copy(update={"rows": rows, "okei": okei})
 
 
 def merged(rows: Iterable[Row], more: Iterable[Row]) -> tuple[Row, ...]:
@@ -120,24 +124,22 @@ def _usual_rows(position: Position) -> list[Row]:
     return rows
 
 
-def _past_rows(code: str, past: Rows) -> list[Row]:
-    """Of the very code, else of its category: a wider group is other things."""
-    for prefix in (code, code[:CATEGORY]) if code else ():
-        uses = [
-            _past_row(name, value)
-            for filed, name, value in past
-            if filed.startswith(prefix) and len(name) < 80 and not NO_CHARACTERISTIC.search(name)
-        ]
-        counts = Counter(name for name, _ in uses)
-        least = min(LEAST_PAST_USES, max(counts.values(), default=0))
-        names = [name for name, count in counts.most_common(PAST_ROWS) if count >= least]
-        if names:
-            units = {name: Counter(unit for one, unit in uses if one == name) for name in names}
-            return [
-                Row(name=name, unit=units[name].most_common(1)[0][0], is_main=at < MAIN_ROWS)
-                for at, name in enumerate(names)
-            ]
-    return []
+def _past_rows(position: Position, past: Rows) -> list[Row]:
+    """Of the same thing in its category, else of anything under its very code."""
+    code, head = position.okpd2.text, query_of(position.name).head
+    near = [row for row in past if code and row[0].startswith(code[:CATEGORY])]
+    near = [row for row in near if len(row[1]) < 80 and not NO_CHARACTERISTIC.search(row[1])]
+    heads = {name: query_of(name).head for name in {row[3] for row in near}}
+    same = [row for row in near if heads[row[3]] == head or (not row[3] and row[0] == code)]
+    uses = [_past_row(row[1], row[2]) for row in same or near if same or row[0] == code]
+    counts = Counter(name for name, _ in uses)
+    least = min(LEAST_PAST_USES, max(counts.values(), default=0))
+    names = [name for name, count in counts.most_common(PAST_ROWS) if count >= least]
+    units = {name: Counter(unit for one, unit in uses if one == name) for name in names}
+    return [
+        Row(name=name, unit=units[name].most_common(1)[0][0], is_main=bool(same) and at < MAIN_ROWS)
+        for at, name in enumerate(names[: PAST_ROWS if same else MAIN_ROWS])
+    ]
 
 
 def _past_row(name: str, value: str) -> tuple[str, str]:

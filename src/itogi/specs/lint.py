@@ -26,7 +26,8 @@ EQUIVALENT = re.compile(r"или\s+(?:его\s+|их\s+)?эквивалент", 
 EXCUSED = re.compile(
     r"несовместим|(?:взаимодейств|совместим)\w+ .{0,80}(?:заказчик|имеющ|используем)"
     r"|(?:имеющ|используем|установленн|эксплуатируем)\w+ (?:у )?заказчик"
-    r"|(?:запасн\w+ част|запчаст|расходн\w+ материал|картридж)\w*.{0,60}\b(?:для|к)\b|формат[еа]? "
+    r"|(?:запасн\w+ част|запчаст|расходн\w+ материал|картридж)\w*.{0,60}\b(?:для"
+    r"|к)\b|формат\w* (?:ms|microsoft|adobe)"
 )
 MARKED = re.compile(
     r"(\w[\w-]*)\s?[®™]|(?:товарн\w+ знак\w*|торгов\w+ марк\w+|бренд\w*|фирмы|производител[ья]|"
@@ -71,6 +72,7 @@ BLANK = re.compile(
 UNDERLINED = re.compile(
     r"(?:срок|адрес|место|количеств|цена|стоимост|гаранти|не менее|не более)[^_|]{0,40}\|? ?_{3}"
 )
+REQUIRES = re.compile(r"долж|обязан|требу|необходим|постав")
 WARRANTY = re.compile(r"гаранти")
 PERIOD = re.compile(
     r"(?:\d|\w\)|одн\w+|двух|трех|пяти|один|два|три|пять) ?(?:\(\w+\) )?(?:мес|год|лет)"
@@ -91,6 +93,8 @@ def findings_in(passages: Sequence[Passage]) -> list[Finding]:
     end = next((at for at, one in enumerate(passages) if one.text == REVIEW), len(passages))
     passages, header = passages[:end], list[str]()
     findings = list(_warranty(passages))
+    # A service's specification describes the buyer's own systems at length: each mark is told once.
+    describes_own, marks = _is_for_services(passages), set[str]()
     for passage in passages:
         cells = [one.strip() for one in f" {passage.text} ".split("|")]
         is_header = len(cells) > 1 and not re.search(r"\d", passage.text)
@@ -99,6 +103,9 @@ def findings_in(passages: Sequence[Passage]) -> list[Finding]:
             continue
         faults = [*faults_in(passage.text), *_gaps(passage.text, cells, header)]
         faults += _unitless(cells, header)
+        if describes_own and not REQUIRES.search(fold(passage.text)):
+            faults = [one for one in faults if one[0] != "trademark" or one[1] not in marks]
+        marks.update(detail for _, detail in faults)
         findings += (_finding(*one, passage) for one in dict.fromkeys(faults))
     return findings
 
@@ -184,7 +191,7 @@ def _unitless(cells: Sequence[str], header: Sequence[str]) -> Iterator[tuple[str
         cell for name, cell in zip(header, cells, strict=False) if re.match(r"ед\b|единиц", name)
     ]
     for at, name in enumerate(cells[:-1]):
-        value = next((one for one in cells[at + 1 :] if one and one != "—"), "").rstrip(";")
+        value = next((one for one in cells[at + 1 :] if one and one != "—"), "").strip("; ")
         is_bare = len(value) < 60 and BARE.fullmatch(fold(value)) and re.search(r"\d", value)
         is_date = re.search(r"\d\d\.\d\d\.\d\d", value)
         has_unit = bool(re.search(r"[,(] ?[^\s,()]{1,10}\)?\.?$|\bв \w+ах\b", name))
@@ -193,12 +200,17 @@ def _unitless(cells: Sequence[str], header: Sequence[str]) -> Iterator[tuple[str
             yield "unit", ""
 
 
+def _is_for_services(passages: Sequence[Passage]) -> bool:
+    head = fold(" ".join(one.text for one in passages[:HEAD_LINES]))
+    is_service = re.search(r"оказани\w+ услуг|выполнени\w+ работ", head)
+    return bool(is_service) and not re.search(r"на поставку|закупки: поставка", head)
+
+
 def _warranty(passages: Sequence[Passage]) -> Iterator[Finding]:
     texts = [fold(one.text) for one in passages]
     head = " ".join(texts[:HEAD_LINES])
     supply = re.search(r"поставк|закупк[аиу] (?!услуг|работ)|приобретени", head)
-    service = re.search(r"оказани\w+ услуг|выполнени\w+ работ", head)
-    if service and not re.search(r"на поставку|закупки: поставка", head):
+    if _is_for_services(passages):
         return
     named = [head[supply.start() :][:400]] if supply else []
     named += [" ".join(one.split("|")[:2]) for one in texts if "|" in one][:40]
@@ -210,7 +222,7 @@ def _warranty(passages: Sequence[Passage]) -> Iterator[Finding]:
     )
     for at, text in enumerate(texts):
         near = text if len(text) > 60 else " ".join(texts[at : at + 3])
-        if WARRANTY.search(text) and (PERIOD.search(near) or BLANK.search(text)):
+        if WARRANTY.search(text) and PERIOD.search(near) and not BLANK.search(text):
             return
     if is_equipment:
         yield _finding("warranty", "", None)

@@ -36,7 +36,7 @@ class Register:
     def proposals(self, position: Position) -> list[Standard]:
         found = list(self._by_title(position))
         code = position.okpd2.text[:CATEGORY]
-        filed = (value for filed, _, value in self.past if code and filed.startswith(code))
+        filed = (value for filed, _, value, _ in self.past if code and filed.startswith(code))
         found += named_in(" | ".join(filed), "встречался в прошлых закупках", position.name)
         for _, text in self.search(f"ГОСТ {position.name}") if self.search and not found else ():
             for number, after in _mentions(text):

@@ -61,6 +61,9 @@ def subject_phrase(spec: Specification, case: Literal["nomn", "accs"]) -> str:
     parts = []
     for subject, openings in OPENINGS.items():
         own = [one.name for one in spec.positions if one.subject == subject]
+        general = [one for one in own if re.search(r"(?i)\b(?:услуги|работы)\b", one)]
+        verb, own = openings[case].split()[0], [one for one in own if one not in general]
+        parts += (f"{verb} {in_case(one, 'gent')}" for one in general)  # «оказание услуг связи»
         form = ("gent", "plur") if subject == "goods" else ("datv", None)
         names = list(dict.fromkeys(in_case(name, *form) for name in own))
         if len(names) > MOST_NAMED:

@@ -54,7 +54,7 @@ def unit_at(text: str, offset: int = 0) -> tuple[Unit, int] | None:
 
 def unit_named(text: str) -> Unit | None:
     text = text.strip()
-    exact = next((one for one in UNITS if text in (one.symbol, one.okei_name)), None)
+    exact = next((one for one in UNITS if text and text in (one.symbol, one.okei_name)), None)
     found = unit_at(text)
     return exact or (found[0] if found and found[1] == len(text) else None)
 
@@ -86,6 +86,8 @@ def may_be_a_name(word: Word) -> bool:
         return False
     if LATIN.match(word.form):
         return len(word.form) > 1
+    if word.text.istitle() and word.lemma in known_things():  # a list's line may start anywhere
+        return False
     is_abbreviation = word.text.isupper() and len(word.text) <= 5
     is_inner_capital = any(map(str.isupper, word.text[1:])) and not word.text.isupper()
     return is_inner_capital or (word.start > 0 and word.text[0].isupper() and not is_abbreviation)

@@ -69,7 +69,8 @@ def add_row(table: Part, texts: Sequence[str]) -> Part:
     row._tr.get_or_add_trPr().append(_element("cantSplit"))
     for cell, text in zip(row.cells, texts, strict=True):
         cell.paragraphs[0].style = "Cell"
-        cell.paragraphs[0].add_run(text)
+        if text:
+            cell.paragraphs[0].add_run(text)
     return row
 
 

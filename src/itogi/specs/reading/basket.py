@@ -111,7 +111,10 @@ class Basket:
         at, text = thing.place.start, line.text
         clause, before = self._clause(line, at), line.said(range(at))
         is_bought = says(clause, "buying")
-        if thing.lemma in lemmas("not_things") | lemmas("attributes") or not thing.name:
+        if (
+            thing.lemma in lemmas("not_things") | lemmas("attributes") | lemmas("openers")
+            or not thing.name
+        ):
             return False
         if thing.lemma in ("услуга", "работа") and not thing.qualities:
             return False
@@ -133,7 +136,9 @@ class Basket:
             and not (self.is_typed and not self.wanted and is_counted)
         ):
             return False
-        is_first = not any(one.tags & {"NOUN"} for one in line.words[:at])
+        nouns = {one.lemma for one in line.words[:at] if "NOUN" in one.tags}
+        is_first = nouns <= lemmas("openers")
+        is_asked = is_asked or bool(nouns and is_first)
         if self.is_typed:
             is_listed = follows and re.search(r"(?:,|\bи)$", before) and thing.is_known
             is_listed = is_listed and not re.search(r"\b(?:с|со|без) ", before)
@@ -210,6 +215,7 @@ class Basket:
         if not self._is_owned(line, span.start) or thing:
             is_own_turn = line.sentence.turn == self.lines[wanted.lines[0]].sentence.turn
             is_answer = self._at and ASKS_KIND.search(fold(self.lines[self._at - 1].text))
+            is_answer = is_answer and self._at - wanted.lines[-1] <= REACH
             is_near = self.is_typed or (is_own_turn and self._at - wanted.lines[0] <= 3)
             for row in rows_in(line, span, is_near or bool(is_answer)):
                 if is_near or row.name not in (PURPOSE, "Число человек", "Доля"):

@@ -97,7 +97,9 @@ class Line:
         extra = {*wider} - {*place}
         is_priced = any(one.place.start in extra and self.is_money(one) for one in self.amounts)
         if not is_priced and not any(may_be_a_name(self.words[at]) for at in extra):
-            place = wider
+            place = (
+                wider[:-1] if wider[-1] in extra and self.words[wider[-1]].form == "." else wider
+            )
         pieces = self.sentence.locate(self.words[place.start].start, self.words[place[-1]].end)
         return tuple(quote(one).model_copy(update={"quote": one.text}) for one in pieces)
 
@@ -121,6 +123,19 @@ def line_of(sentence: Sentence) -> Line:
         for start, end in pairwise(cuts)
         for word in split_words(text[start:end])
     )
+    first = next((at for at, one in enumerate(words) if one.form[0].isalpha()), 0)
+    # After a list's number or dash, a capital marks no name.
+    if (
+        words
+        and words[first].start
+        and words[first].text.istitle()
+        and "«" not in text[: words[first].start]
+    ):
+        words = (
+            *words[:first],
+            replace(words[first], text=words[first].text.lower()),
+            *words[first + 1 :],
+        )
     line = Line(sentence, words, [])
     line.amounts = list(_amounts(line, text))
     return line
@@ -167,6 +182,7 @@ def _amounts(line: Line, text: str) -> Iterator[Amount]:
     for place, value in sorted(found, key=lambda pair: pair[0].start):
         start, end = words[place.start].start, words[place[-1]].end
         shown = plain_number(value) if value else re.sub(r"\s?[хx×*]\s?", " × ", text[start:end])
+        shown = text[start:end] if re.fullmatch(r"\d{1,4},\d+", text[start:end]) else shown
         gap = re.compile(r"\.?\s*" if words[place[-1]].form in ("тыс", "млн") else r"\s*")
         skipped = gap.match(plain, end)
         unit, end = unit_at(plain, skipped.end() if skipped else end) or (None, end)

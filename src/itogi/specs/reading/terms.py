@@ -109,7 +109,7 @@ class _Reader:
                 found.append(place)
         for place in found:
             whole = range(place.start, self._house(place.stop))
-            if self._is_denied(place) or (line.is_offer and not is_cued):
+            if self._is_denied(place) or (says(text, "offering") and not is_cued):
                 line.taken.update(whole)
             else:
                 yield "address", whole, self._written(whole, place.stop), None
@@ -148,6 +148,7 @@ class _Reader:
             if one.place.start >= house and one.place.stop <= place.stop:
                 first, last = line.words[one.place.start].start, line.words[one.place[-1]].end
                 text = text[: first - start] + one.text + text[last - start :]
+        text = re.sub(r"^(?i:улиц)[уе] ([А-ЯЁ]\w+)(?:ую|ой)\b", r"улица \1ая", text)
         first_word = line.words[place.start]
         if house - place.start == 1 and (reading := adjective_reading(first_word)):
             named = reading.inflect({"nomn", "femn", "sing"})  # «на Лесную», «на Лесной»

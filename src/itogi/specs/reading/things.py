@@ -75,7 +75,8 @@ def things_in(line: Line) -> Iterator[Thing]:
         is_governed = ahead >= 0 and "PREP" in line.words[ahead].tags
         subject = subject_named(lemma)
         place = range(at, _end(line, head, busy, lemma, subject))
-        if is_governed and subject == "goods":  # «в кабинет парты нужны» names two things
+        # «В кабинет парты нужны» names two things, and «поставка парт» names the second.
+        if (is_governed and subject == "goods") or lemma in lemmas("openers"):
             place = range(at, head + 1)
         name = _name(line, place, head, lemma)
         qualities = frozenset(line.words[one].stem for one in place if one != head)
@@ -166,9 +167,10 @@ def _name(line: Line, place: range, head: int, lemma: str) -> str:
         formal = split_words(WORDS["formal"][lemma])
         words[at : at + 1] = formal
         at += next(step for step, one in enumerate(formal) if not adjective_reading(one))
-    if lemma in ("услуга", "работа") and words[at + 1 : at + 2] and words[at + 1].form == "по":
+    is_general = lemma in ("услуга", "работа")
+    if is_general and words[at + 2 :] and words[at + 1].form == "по":
         return capitalised(in_case(" ".join(one.text for one in words[at + 2 :]), "nomn", "sing"))
-    number = "plur" if lemma in lemmas("paired") else "sing"
+    number = "plur" if is_general or lemma in lemmas("paired") else "sing"
     texts = declined(words, at, "nomn", number)
     texts = [
         text.upper() if is_technical(one) else text for one, text in zip(words, texts, strict=True)
