@@ -61,3 +61,8 @@ def test_the_bench_examples_load(saved):
     assert labels.items[0].owner == "Павел"
     facts = tomllib.loads(block("docs/bench.md", "toml", 1))["en"]
     assert Needles.model_validate(facts).needles[0].keys == ("17",)
+
+
+def test_the_editing_example_runs(capsys):
+    exec(block("docs/editing.md", "python"), {})
+    assert capsys.readouterr().out.endswith("3 Техническое задание на поставку ноутбуков\n")
