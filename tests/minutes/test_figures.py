@@ -1,7 +1,7 @@
 import pytest
 
 from itogi.language.words import detect_language, split_words
-from itogi.minutes.wording.figures import corrected, in_digits, without_slips
+from itogi.minutes.wording.figures import corrected, in_digits, is_about_another, without_slips
 from itogi.minutes.wording.tidy import write
 
 
@@ -69,6 +69,21 @@ def test_a_correction_replaces_the_figure_that_it_means(statement, correction, r
     language = detect_language(statement)
     words = corrected(split_words(statement), split_words(correction), language)
     assert write(in_digits(words, language, least=2)) == result
+
+
+@pytest.mark.parametrize(
+    ("statement", "later", "is_another"),
+    [
+        ("Бюджет 60 тысяч", "Лука хватит 150", True),
+        ("Нужно 20 кресел и 10 столов", "Столы шириной 140 см", True),
+        ("Доставят за 5 дней", "Восьми мало, давайте 16", True),
+        ("Объект на проспекте Мира, 14", "Их офис на улице Гагарина, 2", True),
+        ("Бюджет 60 тысяч", "Бюджет уже 70", False),
+        ("Нужно 20 кресел", "По накладной 22 кресла", False),
+    ],
+)
+def test_a_figure_about_another_thing_corrects_nothing(statement, later, is_another):
+    assert is_about_another(split_words(statement), split_words(later), "ru") == is_another
 
 
 GENITIVES = """

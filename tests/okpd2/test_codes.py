@@ -109,7 +109,8 @@ def test_a_batch_keeps_its_order_and_shows_the_hierarchy(classifier, cli, saved)
 
 
 def test_past_pairs_and_notes_teach_it(classifier, saved):
-    notes = 'code,note\n81.21.10,"Эта группировка включает: - натирку паркета Эта группировка не включает: - мониторы"'
+    notes = 'code,note\n81.21.10,"Эта группировка включает: - натирку паркета '
+    notes += 'Эта группировка не включает: - мониторы"'
     itogi.load_references(
         pairs=saved("name;code\nМонитор;26.20.14.100\n", "pairs.csv"),
         notes=saved(notes, "notes.csv"),

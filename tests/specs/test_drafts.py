@@ -63,7 +63,7 @@ def test_with_no_table_the_code_is_open_and_the_draft_says_how_to_load_it(cli):
     ("text", "title", "present", "absent"),
     [
         ("200 пачек бумаги", "поставку бумаги", "packaging", "warranty"),
-        ("5 кресел", "поставку кресел", "assembly", "services"),
+        ("25 стульев", "поставку стульев", "assembly", "services"),
         (
             "Ежедневная уборка офиса",
             "оказание услуг по ежедневной уборке офиса",

@@ -1,9 +1,10 @@
 """Answers from what was gathered."""
 
+import logging
 from functools import cache, partial
 
 from itogi.answers.asked import PASSAGES, asked
-from itogi.answers.extract import extracted
+from itogi.answers.extract import extracted, ranked_matches
 from itogi.app.gathering import Gathered
 from itogi.app.models import Models
 from itogi.app.searching import ledger_of
@@ -12,8 +13,11 @@ from itogi.domain.document import Document, Fallback, Item, Run
 from itogi.llm.faults import CallError
 from itogi.minutes.reading.problems import LOSSES
 from itogi.search.library import Library, Searcher
+from itogi.writers.captions import citation, plain
 
 SEARCH = "search"
+
+log = logging.getLogger(__name__)
 
 
 def answer(question: str, gathered: Gathered, models: Models, searcher: Searcher) -> Document:
@@ -31,5 +35,10 @@ def answer(question: str, gathered: Gathered, models: Models, searcher: Searcher
         run = run.model_copy(update={"fallbacks": (*run.fallbacks, stand_in)})
     if isinstance(items, CallError) or not models.choice.chain:
         items = extracted(question, library, cache(partial(ledger_of, models)))
+    for _, match in ranked_matches(question, library)[:1] if not items else ():
+        place = citation(match.said.evidence[0], "en", "answer")
+        log.info(
+            "The nearest words, which may be no answer: “%s” (%s)", plain(match.said.text), place
+        )
     run = run.model_copy(update={"strategy": SEARCH})
     return assembled("answer", language, question, items, gathered.sources, problems, run)

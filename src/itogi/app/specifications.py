@@ -112,6 +112,8 @@ def lint(document: Place | Document) -> Lint:
         own = document if isinstance(document, Document) else document_at(document, models)
         if own is None:
             source = Inputs(models).read(str(document))
+            if source.language != "ru":
+                raise InputError(f"{document} is not in Russian", "Give a техническое задание")
             passages = [
                 Passage(plain(one.text), f"с. {one.page}" if one.page else one.heading)
                 for one in source.segments

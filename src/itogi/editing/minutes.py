@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from itogi.domain import edits
 from itogi.domain.document import Document, Due, Item, Status
@@ -194,11 +195,20 @@ def _kind_named(text: str) -> str | None:
 
 def nominative(name: str, is_object: bool = False) -> str:
     """«Александра» is a woman's name, unless the sentence makes it a man's in another case."""
-    return " ".join(_nominative(word, is_object) for word in name.split())
+    first, *others = name.split() or [""]
+    given = _nominative(first, is_object)
+    if given == first:
+        return " ".join([first, *others])
+    gender = _names(first)[0].tag.gender
+    return " ".join([given, *(_nominative(word, True, gender) for word in others)])
 
 
-def _nominative(word: str, is_object: bool) -> str:
-    names = [one for one in parses(word.lower()) if one.tag.grammemes & {"Name", "Surn", "Patr"}]
+def _names(word: str) -> list[Any]:
+    return [one for one in parses(word.lower()) if one.tag.grammemes & {"Name", "Surn", "Patr"}]
+
+
+def _nominative(word: str, is_object: bool, gender: str | None = None) -> str:
+    names = [one for one in _names(word) if gender is None or gender in one.tag]
     if not names or any(
         one.tag.case == "nomn" and one.tag.number == "sing"
         for one in names[: 1 if is_object else None]

@@ -219,6 +219,16 @@ class MinutesOrders:
 
     def _owner(self, step: str) -> edits.Edit | None:
         owner, rest = self._person(step)
+        if owner and re.search(rf"[А-ЯA-Z]\w+(?: и| and|,) {re.escape(owner)}", step):
+            return None  # a task has one owner
+        if owner and self.last and not rest.strip():  # «нет, лучше Анне»
+            return edits.SetOwner(item=self.last, owner=owner)
+        errand = owner and match(r"поручи\w* +([а-яё]+(?:ть|ти|чь)\b.*)", rest)
+        if errand and not any(
+            roots(errand[1]) & roots(one.text) for one in self.document.items if one.kind == "task"
+        ):
+            due, text = _deadline(errand[1])
+            return edits.AddItem(kind="task", text=unquoted(text), owner=owner, due=due)
         if owner and has(rf"{GIVE}|{OWNER}|{DOES}|пусть", step) and not _deadline(step)[0]:
             return edits.SetOwner(item=self._item(rest), owner=owner)
         return None

@@ -81,6 +81,10 @@ def unquoted(text: str | None) -> str:
 
 def steps_of(instruction: str) -> list[str]:
     """Cut where a new order starts, unless that is inside a text that is being dictated."""
+    if re.fullmatch(r"(?:[^\W\d]+ \d+, )+[^\W\d]+ \d+\.?", instruction.strip()) and not has(
+        "дом|корпус|не|а", instruction
+    ):
+        return [tidied(one) for one in instruction.split(", ")]  # «ноутбуков 15, принтеров 2»
     steps, start = [], 0
     for found in re.finditer(
         rf"(?:[;.,\n] ?| )(?:и |а |and |then )?(?={VERB} )", instruction, re.I

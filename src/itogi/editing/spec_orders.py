@@ -20,6 +20,7 @@ from itogi.editing.orders import (
     match,
     unquoted,
 )
+from itogi.editing.values import value_in
 from itogi.language.words import split_words
 from itogi.okpd2.query import head_of
 from itogi.specs.grammar import in_case
@@ -30,7 +31,7 @@ ROW = r"(?:характеристик\w|строк\w|параметр\w?|пок�
 POSITION = r"(?:позици\w+|товар\w?)"
 TEXT = r"(?: ?(?::|\s[—–-]\s|,? с текстом:?|,? (?:о том, )?что\b)\s*(.+))"
 PARAMETERS = {
-    "okpd2": r"окпд ?2?|код",
+    "okpd2": r"(?:код )?окпд ?2?|код",
     "warranty": r"гаранти\w+(?: срок)?|срок гарантии",
     "address": (
         r"адрес\w?(?: \w+ки)?|место \w+ки|(?:доставк[ау]|везти"
@@ -45,6 +46,9 @@ PARAMETERS = {
     "customer": r"заказчик\w?",
     "unit": r"единиц[ау] измерения",
 }
+SHIFT = (
+    r"увелич\w+|уменьш\w+|сократ\w+|подним\w+|снизь\w*|продл\w+|добав\w+(?= .* на \d)|больше|меньше"
+)
 FILLER = (
     rf"{VERB}|теперь|будет|нужн[оыа]|надо|значение|нов\w+|долж\w+"
     rf"|быть|{ROW}|{POSITION}|для|у|в|к|из"
@@ -136,6 +140,16 @@ class SpecOrders:
 
     def _row(self, step: str) -> edits.Edit | None:
         item, rest = self._item(step)
+        if found := match(r"(?:замени|поменяй|исправь)\w* (\d.*?) на (\d.*)", rest):
+            old = value_in(found[1])
+            owning = [
+                (one.name, row.name)
+                for one in self.spec.positions
+                for row in one.rows
+                if item in ("", one.name) and (row.value.text, row.unit) == old
+            ]
+            if len(owning) == 1:
+                return edits.EditCell(item=owning[0][0], row=owning[0][1], value=found[2])
         if found := match(rf"{RENAME} (?:{ROW} )?(«.+?»|.+?) (?:в|на) (.+)", step):
             item, row = self._item(found[1])
             return edits.RenameRow(
@@ -227,7 +241,8 @@ class SpecOrders:
             re.sub(r"(?i)^(?:с|не) .+?,? (?:на|до|а) ", "", value) if name != "customer" else value
         )
         value = re.sub(r"^улиц[уе]", "улица", unquoted(REASON.sub("", value)))
-        if not value:
+        is_for_one = name == "warranty" and len(self.spec.positions) > 1 and self._item(step)[0]
+        if not value or is_for_one or _is_partial(name, step[:start], step[-end:]):
             return None
         item = (
             self._or_last(item or self._item(step[:start])[0]) if name in ("okpd2", "unit") else ""
@@ -267,6 +282,8 @@ class SpecOrders:
         if len(amounts) != 1:
             return None
         line, amount = amounts[0]
+        if has(r"раз[а]?|процент\w*|вдвое|втрое", step) or "%" in step:
+            return None
         numbers = {at for one in line.amounts for at in one.place}
         others = " ".join(one.text for at, one in enumerate(line.words) if at not in numbers)
         usual = (
@@ -293,6 +310,16 @@ class SpecOrders:
             now = Decimal(own[0].quantity.text.replace(" ", "").replace(",", "."))
             value = plain_number(now + amount.value if is_more else now - amount.value)
         return edits.SetParameter(name="quantity", value=value, item=item)
+
+
+def _is_partial(name: str, before: str, after: str) -> bool:
+    """«Увеличь на 100 тысяч» or «поменяй дом» gives no whole value."""
+    is_shift = has(SHIFT, f"{before} {after}") and not has("до|не (?:больше|меньше)", after)
+    is_period = has(r"на (?:\w+ )?(?:недел|дн|день|месяц)\w*", after) and name == "deadline"
+    is_part = name == "address" and (has("в", before) or has(r"(?:дом|корпус|офис|этаж) на", after))
+    return bool(
+        is_shift or (is_period and has(r"перен\w+|сдвин\w+", f"{before} {after}")) or is_part
+    )
 
 
 def _amounts(text: str) -> list[tuple[Line, Amount]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from itogi.language.words import CYRILLIC, Word, fold, parses, split_words
-from itogi.specs.vocabulary import known_things, lemmas
+from itogi.specs.vocabulary import known_things, lemmas, medicines
 
 Parse = Any  # pymorphy3's
 ENDINGS = {("gent", "sing"): "а", ("gent", "plur"): "ов", ("datv", "sing"): "у"}
@@ -59,6 +59,7 @@ def declined(words: Sequence[Word], head: int, case: str, number: str | None) ->
     else:
         noun = readings[0].inflect({case, number or readings[0].tag.number})
         noun = noun or readings[0].inflect({case}) or readings[0]
+        noun = _usual_plural(noun)
         texts[head], gender, number = noun.word, noun.tag.gender, noun.tag.number
     stop = next(
         (at for at in range(head + 1, len(words)) if not adjective_reading(words[at])), len(words)
@@ -71,6 +72,12 @@ def declined(words: Sequence[Word], head: int, case: str, number: str | None) ->
         if (adjective := adjective_reading(words[at])) and (form := adjective.inflect(wanted)):
             texts[at] = form.word
     return texts
+
+
+def _usual_plural(noun: Parse) -> Parse:
+    """The dictionary has «стулы» before «стулья»."""
+    is_chairs = noun.normal_form == "стул" and noun.tag.number == "plur"
+    return parses("стулья")[0].inflect({noun.tag.case}) or noun if is_chairs else noun
 
 
 def _agree(adjective: Word, noun: Word) -> bool:
@@ -92,7 +99,7 @@ def in_case(name: str, case: str, number: str | None = None) -> str:
 
 
 def is_mass(lemma: str) -> bool:
-    return lemma in lemmas("masses") or lemma.endswith("ние")
+    return lemma in lemmas("masses") or lemma.endswith("ние") or lemma in medicines()
 
 
 def capitalised(text: str) -> str:

@@ -47,12 +47,18 @@ DEMAND = re.compile(
     r"|исполнени)\w*[^.;]{0,80}(?:не менее|от \d)"
     rf"|наличие (?:у (?:{PARTY}) )?(?:\w+ ){{0,2}}(?:опыта|в штате"
     r"|производственных мощностей|собственн)"
+    rf"|в штате (?:у )?(?:{PARTY})|(?:{PARTY})[^.;]{{0,60}} на рынке|авторизационн\w+ письм"
     r"|делов\w+ репутаци|(?:официальн|авторизованн)\w+ (?:дилер|дистриб|партнер)"
 )
 ORIGIN = re.compile(
     r"(?i:стран\w+[ -](?:происхождения|производител\w+|производства)(?: товара)?\s*[:|—–-]+\s*"
-    r"|производства |произведен\w* в |сделан\w* в )([А-Я][а-яА-Я]+)"
+    r"|производства |произвед[её]н\w* в |изготовлен\w* в |сделан\w* в )([А-Я][а-яА-Я]+)"
 )
+FOREIGN = re.compile(
+    r"\b(?:итальянск|немецк|японск|китайск|корейск|американск|европейск|французск|шведск|финск"
+    r"|швейцарск|импортн|иностранн|зарубежн)ого производства"
+)
+DASHED = re.compile(r"[|:] (\d+(?:,\d+)?) ?[-–] ?(\d+(?:,\d+)?)(?: ?[^\d\s|]{1,5})?\.?(?: \||$)")
 FIGURE = r"([-−+]?\d+(?: \d{3})*(?:[.,]\d+)?)\s?([^\s\d|,;]{0,12})"
 RANGE = re.compile(
     rf"(?:\bот|не (?:менее|ниже)|≥) ?{FIGURE},? (?:и |но )?(?:до|не (?:более|выше)|≤) ?{FIGURE}"
@@ -136,8 +142,13 @@ def faults_in(text: str) -> Iterator[tuple[str, str]]:
         is_country = any("Geox" in one.tags for one in split_words(found[1]))
         if is_country and not found[1].startswith(("Росси", "РФ")):  # part 1.1 asks for Russian
             yield "origin", ""
+    if FOREIGN.search(folded):
+        yield "origin", ""
     pairs = [one.groups() for one in RANGE.finditer(folded)]
     pairs += [(*one.groups()[2:], *one.groups()[:2]) for one in TURNED.finditer(folded)]
+    pairs += [
+        (low, "", high, "") for low, high in DASHED.findall(folded) if MEASURED.search(folded)
+    ]
     for low, low_unit, high, high_unit in pairs:
         is_comparable = low_unit in ("", "и", "но", high_unit) and not re.search(r"\.\d\d$", low)
         if is_comparable and _number(low) > _number(high) and max(_number(low), _number(high)) > 0:
@@ -163,9 +174,16 @@ def _trademarks(text: str) -> Iterator[str]:
             for one in MODEL.finditer(bare)
             if not is_technical(split_words(one[1])[0])
         ]
-        last = max((one.end() for one in EQUIVALENT.finditer(part)), default=-1)
-        if (late := [one for one in marks if one[0] > last]) and not EXCUSED.search(fold(part)):
+        late = [one for one in marks if not _is_covered(part, one[0], marks)]
+        if late and not EXCUSED.search(fold(part)):
             yield min(late)[1]
+
+
+def _is_covered(text: str, start: int, marks: Sequence[tuple[int, str]]) -> bool:
+    """In «процессор Intel, монитор Samsung или эквивалент» the words are the monitor's alone."""
+    words = EQUIVALENT.search(text, start)
+    others = [at for at, _ in marks if words and start < at < words.start()]
+    return bool(words) and not any(re.search(r"[,;] [а-я]{4,} $", text[:at]) for at in others)
 
 
 def _is_mark(word: Word) -> bool:

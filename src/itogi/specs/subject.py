@@ -58,7 +58,7 @@ def _traits(position: Position) -> Iterator[Trait]:
 
 def subject_phrase(spec: Specification, case: Literal["nomn", "accs"]) -> str:
     """«поставка серверов и коммутаторов». It holds no quantity, so that a title never changes."""
-    parts = []
+    parts: list[str] = []
     for subject, openings in OPENINGS.items():
         own = [one.name for one in spec.positions if one.subject == subject]
         general = [one for one in own if re.search(r"(?i)\b(?:услуги|работы)\b", one)]

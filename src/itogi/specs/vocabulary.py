@@ -13,7 +13,7 @@ from itogi.okpd2.query import head_of, noun_lemma
 WORDS = table("purchases", "ru")
 # А4, М500, ОП-5, R16, 2U: a size or a grade, and no maker's name.
 GRADE = re.compile(
-    r"(?:[^\W\d]{1,2}|аи|пвх|ввг\w*)-?\d{1,3}|\d{1,2}[a-z]|\d{3}/\d\d", re.IGNORECASE
+    r"(?:[^\W\d]{1,2}|аи|пвх)-?\d{1,3}|ввг[\w-]*|\d{1,2}[a-z]|\d{3}/\d\d", re.IGNORECASE
 )
 
 
@@ -67,6 +67,11 @@ def known_things() -> Counter[str]:
     named = [*(noun_lemma(head) or head.form for head in heads if head), *WORDS["formal"]]
     others = lemmas("not_things") | lemmas("attributes")
     return Counter(one for one in (*named, "мфу", "ибп", "ssd", "hdd") if one not in others)
+
+
+@cache
+def medicines() -> frozenset[str]:
+    return frozenset(fold(name) for code, name in everyday_names() if code.startswith("21.20.10"))
 
 
 def is_brand(word: Word) -> bool:

@@ -96,6 +96,25 @@ def _unit(words: Sequence[Word], number: Number) -> str:
     return following[0].stem if following and not following[0].is_mark else ""
 
 
+def is_about_another(words: Sequence[Word], correction: Sequence[Word], language: Language) -> bool:
+    """«Лука хватит 150» corrects no budget: it shares no figure or unit, and names a new thing."""
+    stated, offered = (list(find_numbers(one, language)) for one in (words, correction))
+    units = {_unit(words, one) for one in stated} - {""}
+    values = {one.value for one in stated}
+    if any(one.value in values or _unit(correction, one) in units for one in offered):
+        return False
+    own = {word.root for word in words}
+    figures = {at for one in offered for at in one.place}
+    nouns = {
+        word.root for at, word in enumerate(correction) if "NOUN" in word.tags and at not in figures
+    }
+    counted = (word for one in offered for word in correction[one.place.stop :][:1])
+    is_recounted = any(word.tags & {"NOUN", "Abbr"} and word.root not in own for word in counted)
+    return (
+        len(offered) > 1 or (is_recounted and bool(units)) or bool(nouns and nouns.isdisjoint(own))
+    )
+
+
 def corrected(
     words: Sequence[Word], correction: Sequence[Word], language: Language
 ) -> list[Word] | None:

@@ -10,7 +10,7 @@ from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
 from itogi.minutes.threads import Thread
 from itogi.minutes.wording import actions_en, actions_ru
-from itogi.minutes.wording.figures import corrected, in_digits, without_slips
+from itogi.minutes.wording.figures import corrected, in_digits, is_about_another, without_slips
 from itogi.minutes.wording.tidy import capitalised, is_set_off, lowered, tidy, trim, without, write
 
 ACTIONS = {"ru": actions_ru.as_action, "en": actions_en.as_action}
@@ -88,7 +88,7 @@ def fact_draft(ranked: Sequence[Statement]) -> Draft:
     numbered = sorted(
         (one for one in ranked if one.spot.line.numbers), key=lambda one: one.spot.number
     )
-    corrections = [one for one in numbered[1:] if _corrects(one)]
+    corrections = [one for one in numbered[1:] if _corrects(one, numbered[0])]
     if not corrections:
         main = next((one for one in ranked if one in numbered), ranked[0])
         return Draft(main, cleaned(main))
@@ -104,10 +104,13 @@ def fact_draft(ranked: Sequence[Statement]) -> Draft:
     return Draft(corrections[-1], cleaned(corrections[-1]), (main.spot,))
 
 
-def _corrects(statement: Statement) -> bool:
+def _corrects(statement: Statement, first: Statement) -> bool:
     opening = statement.spot.sentence.words[:4]
     repairs = find_listed(opening, "repairs", statement.language)
     is_announced = any(is_set_off(opening, place) for place in repairs)
+    said = first.spot.sentence.words, statement.spot.sentence.words
+    if not is_announced and is_about_another(*said, statement.language):
+        return False
     return statement.spot["fact.correct"] >= (IS_CORRECTION / 4 if is_announced else IS_CORRECTION)
 
 

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from itogi.domain.evidence import Evidence
 from itogi.domain.spec import Position, Row, Value, proposed, stated
 from itogi.language.words import fold
-from itogi.specs.grammar import is_mass
-from itogi.specs.reading.lines import Amount, Line
+from itogi.specs.reading.counts import TIMES, count_in
+from itogi.specs.reading.lines import Amount, Line, plain_number
 from itogi.specs.reading.things import Thing, things_in
 from itogi.specs.reading.traits import FEATURES, PURPOSE, rows_in
 from itogi.specs.vocabulary import lemmas, says
 
 # For so many sentences a bare figure may still be about the thing last named.
 REACH = 14
-TIMES = ("х", "x", "×", "—", "–", "-", ":", "|", "количестве", "количество", "тираж", "тиражом")
 ASKS_WHAT = re.compile(r"что (?:\w+ )?(?:покупа|бер|нужно|надо|еще)|чего надо|еще что|что-то нужно")
 ASKS_KIND = re.compile(r"\b(?:как(?:ой|ая|ие|ом)|начинк\w+|требован\w+)\b.*\?")
 
@@ -103,7 +102,7 @@ class Basket:
         place, text = line.clause(at), self._clause(line, at)
         is_past = any({"VERB", "past"} <= line.words[one].tags for one in place)
         is_past = is_past or any("PRTS" in line.words[one].tags for one in place)
-        is_wish = says(text, "deciding", "wanting") or re.search(r"\bесть\b.*\bхват", text)
+        is_wish = says(text, "deciding", "wanting") or re.search(r"\bхватит\b", text)
         is_idle = not self.is_typed and re.search(r"\b(?:бы|если|может)\b", fold(text))
         return bool(is_idle or ((is_past or says(text, "owning")) and not is_wish))
 
@@ -144,6 +143,7 @@ class Basket:
             is_listed = is_listed and not re.search(r"\b(?:с|со|без) ", before)
             is_opening = is_first and not follows and not self.wanted and thing.is_known
             is_main = is_asked and not follows and (thing.is_known or not self.wanted)
+            is_main = is_main and (thing.is_known or not self._has_better(line, thing))
             return bool(is_counted or is_opening or is_main or is_listed)
         is_asked = is_asked or (says(before, "buying", "wanting") and is_counted)
         earlier = fold(" ".join(one.text for one in self.lines[max(self._at - 2, 0) : self._at]))
@@ -152,11 +152,15 @@ class Basket:
         if thing.subject != "goods":  # most such nouns in a meeting are its own work
             is_bought = is_bought or says(clause, "hiring")
             return is_bought or (is_asked and self._is_about_money())
-        is_plausible = thing.is_known or is_bought
+        is_plausible = thing.is_known or (is_bought and (is_counted or not follows))
         is_cued = is_asked or (is_counted and (is_going_on or follows or (has_pieces and is_first)))
         is_needed = re.search(r"\b(?:нуж(?:ен|н[аоы])|требу[ею]тся|берем)\b", fold(clause))
         is_firm = is_counted or is_bought or (is_needed and self._is_about_money())
         return bool(is_plausible and is_cued and is_firm)
+
+    def _has_better(self, line: Line, thing: Thing) -> bool:
+        later = (one for one in things_in(line) if one.place.start > thing.place.start)
+        return any(one.is_known and not one.is_governed for one in later)
 
     def _is_about_money(self) -> bool:
         near = " ".join(one.text for one in self.lines[max(self._at - 3, 0) : self._at + 25])
@@ -168,7 +172,7 @@ class Basket:
         rivals = (one for one in others if one.is_known and not one.is_governed)
         stop = next((one.place.start for one in rivals if one.lemma not in lemmas("parts")), 999)
         span = range(thing.place.stop, min(stop, len(line.words)))
-        if self._count_in(line, span, thing, is_strict=not thing.is_known):
+        if count_in(line, self.is_typed, span, thing, is_strict=not thing.is_known):
             return True
         after = self.lines[self._at + 1 : self._at + 2] if stop == 999 else ()
         return any(len(one.words) < 6 and "штук" in one.text for one in after)
@@ -177,7 +181,7 @@ class Basket:
         at = thing.place.start
         if known:
             is_struck = says(self._clause(line, at), "refusing") or (
-                at and line.words[at - 1].form == "без" and not self.is_typed
+                at and line.words[at - 1].form in ("без", "вместо") and not self.is_typed
             )
             is_struck = is_struck or (at < 2 and says(line.text, "refusing") and not line.amounts)
             if is_struck and not line.is_question and "стар" not in line.said(thing.place):
@@ -205,7 +209,14 @@ class Basket:
             place = (
                 range(amount.place.start, thing.place.stop) if thing and is_before else amount.place
             )
-            if not wanted.amount or amount.value != wanted.amount.value or is_before:
+            more = re.search(
+                r"\b(?:еще|плюс|добав\w+)$", fold(line.said(range(amount.place.start)))
+            )
+            if more and wanted.amount and amount.kind in ("bare", "count"):
+                total, quotes = wanted.amount.value + amount.value, wanted.quantity.evidence
+                amount = replace(amount, value=total, text=plain_number(total))
+                wanted.quantity = stated(amount.text, *line.quote(place), *quotes)
+            elif not wanted.amount or amount.value != wanted.amount.value or is_before:
                 wanted.quantity = stated(amount.text, *line.quote(place))
             wanted.amount = amount if amount.unit or not wanted.amount else wanted.amount
             line.taken.update(amount.place)
@@ -214,11 +225,11 @@ class Basket:
             wanted.quantity = self.wanted[max(self.wanted.index(wanted) - 1, 0)].quantity
         if not self._is_owned(line, span.start) or thing:
             is_own_turn = line.sentence.turn == self.lines[wanted.lines[0]].sentence.turn
-            is_answer = self._at and ASKS_KIND.search(fold(self.lines[self._at - 1].text))
-            is_answer = is_answer and self._at - wanted.lines[-1] <= REACH
+            asked = self._at and ASKS_KIND.search(fold(self.lines[self._at - 1].text))
+            is_answer = asked and self._at - wanted.lines[-1] <= REACH
             is_near = self.is_typed or (is_own_turn and self._at - wanted.lines[0] <= 3)
             for row in rows_in(line, span, is_near or bool(is_answer)):
-                if is_near or row.name not in (PURPOSE, "Число человек", "Доля"):
+                if is_near or row.name not in (PURPOSE, "Число человек", "Содержание"):
                     wanted.rows[row.name] = _joined(wanted.rows.get(row.name), row)
 
     def _recounted(self, line: Line) -> Wanted | None:
@@ -231,9 +242,9 @@ class Basket:
     def _quantity(
         self, line: Line, wanted: Wanted, span: range, thing: Thing | None
     ) -> Amount | None:
-        later = self._count_in(line, span, thing or wanted.thing)
+        later = count_in(line, self.is_typed, span, thing or wanted.thing)
         if thing and thing.count and thing.count.before not in ("не", "вместо", "по"):
-            is_corrected = later and later.before == "а"
+            is_corrected = later and (later.before == "а" or says(later.before, "changing"))
             return later if is_corrected else thing.count
         if thing:
             return later
@@ -245,53 +256,17 @@ class Basket:
         )
         is_change = says(line.text, "changing") or self._recounted(line)
         is_plain = later.kind != "bulk" or (wanted.amount and wanted.amount.unit is later.unit)
-        is_about_else = says(line.text, "budget", "timing") and not self.is_typed
+        question = " ".join(
+            one.text for one in self.lines[max(self._at - 1, 0) : self._at] if one.is_question
+        )
+        is_about_else = says(f"{line.text} {question}", "budget", "timing") or "аранти" in question
+        is_about_else &= not self.is_typed
+        is_plain = is_plain and not (
+            wanted.amount
+            and wanted.amount.kind == "bulk"
+            and later.value * 10 < wanted.amount.value
+        )
         return later if (is_awaited or (is_change and is_plain and not is_about_else)) else None
-
-    def _count_in(
-        self, line: Line, span: range, thing: Thing, is_strict: bool = False
-    ) -> Amount | None:
-        """Pieces go before a bare figure, and that before kilograms; the last before the first."""
-        found = []
-        for one in line.amounts:
-            start, stop = one.place.start, one.place.stop
-            if start not in span or start in line.taken or one is thing.count or one.bound:
-                continue
-            word, ahead = line.words[stop : stop + 1], line.words[start - 1] if start else None
-            is_governed = ahead and ("PREP" in ahead.tags or ahead.form == "не")
-            is_measure = ahead and ahead.lemma in lemmas("attributes") | lemmas("parts")
-            is_last = not word or word[0].is_mark or word[0].tags & {"CONJ", "PREP", "PRCL", "VERB"}
-            is_measure = is_measure and ahead and ahead.lemma != thing.lemma
-            if (is_governed and one.before != "до") or is_measure:
-                continue
-            if (one.kind == "count" and not is_strict) or (
-                one.kind == "count" and start - span.start < 6
-            ):
-                found.append((2, start, one))
-            elif one.kind == "bare" and (is_last or self.is_typed) and not _is_size(line, one):
-                is_money = line.is_money(one) and (line.names_someone or says(line.text, "budget"))
-                is_of_another = not is_last and (word[0].tags & {"gent"} or one.before not in TIMES)
-                if not is_money and not is_of_another and (not is_strict or one.before in TIMES):
-                    found.append((1, start, one))
-            elif one.kind == "bulk" and not is_strict and _is_in_bulk(one, thing):
-                found.append((0, start, one))
-        return max(found, key=lambda one: one[:2])[2] if found else None
-
-
-def _is_size(line: Line, amount: Amount) -> bool:
-    """«сто сорок на семьдесят», «Wi-Fi 6»."""
-    words, stop = line.words, amount.place.stop
-    is_width = [one.form for one in words[stop : stop + 1]] == ["на"] and any(
-        one.place.start == stop + 1 and one.kind == "bare" for one in line.amounts
-    )
-    return is_width or amount.before in lemmas("technical") or amount.value % 1 != 0
-
-
-def _is_in_bulk(amount: Amount, thing: Thing) -> bool:
-    """«песок 12 тонн» gives a quantity, and «стол 2 м» a length."""
-    is_tonnes = bool(amount.unit and amount.unit.symbol == "т")
-    is_loose = is_mass(thing.lemma) and amount.value >= 20
-    return thing.subject != "goods" or amount.before in TIMES or is_tonnes or is_loose
 
 
 def _joined(old: Row | None, new: Row) -> Row:

@@ -9,19 +9,21 @@ from itertools import pairwise
 
 from itogi.domain.evidence import Evidence
 from itogi.domain.source import Segment, Source
-from itogi.language.numerals import find_numbers
+from itogi.language.numerals import Number, find_numbers
 from itogi.language.sentences import Piece, Sentence, quote, split_sentences
 from itogi.language.words import Word, fold, split_words
 from itogi.specs.vocabulary import Unit, cue, may_be_a_name, says, unit_at, unit_named
 
 GLUED = re.compile(r"(?<!\w)(?:\d+(?:[.,]\d+)?(?=([^\W\d]+)\b)|[хx×](?=\d+\b))")
 # Kopecks, and a figure repeated in words, as contracts do.
-BLANKED = re.compile(r"(?<=\d{3})[.,]00\b|(?<=\d )\([а-яё ]+\)|^\W*\d{1,2}[.)](?=\s)")
+BLANKED = re.compile(
+    r"(?<=\d \d{3})[.,]\d\d\b|(?<=\d{3})[.,]00\b|(?<=\d )\([а-яё ]+\)|^\W*\d{1,2}[.)](?=\s)"
+)
 SHORT_UNIT = re.compile(r"(?:\b(?:ул|д|г|кв|корп|стр|пер|просп|наб|тыс|кат|т)|\d\s?тыс)\.$")
 CODED = re.compile(r"(?:№|\bкат\.?|\bкатегории) ?$")
 SIZE = re.compile(r"\d+(?:[,.]\d+)?(?:\s?[хx×*]\s?\d+(?:[,.]\d+)?){1,2}")
 BREAKS = frozenset(",;:()") | {"а", "но", "и", "плюс"}
-LEAST_MONEY = 1000
+LEAST_MONEY, HALF_TONNE = 1000, Decimal(500)
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,7 @@ def lines_of(source: Source) -> list[Line]:
 
 def line_of(sentence: Sentence) -> Line:
     text = BLANKED.sub(lambda found: " " * len(found[0]), sentence.text)
+    text = text.lower() if text.isupper() and len(text.lower()) == len(text) else text
     glued = (one for one in GLUED.finditer(text) if not one[1] or _is_unit(one[1]))
     cuts = sorted({0, len(text), *(one.end() for one in glued)})
     words = tuple(
@@ -173,7 +176,10 @@ def _amounts(line: Line, text: str) -> Iterator[Amount]:
     for number in find_numbers(words, "ru"):
         is_code = number.place.start and CODED.search(text[: words[number.place.start].start])
         if not number.is_ordinal and sized.isdisjoint(number.place) and not is_code:
-            found.append((number.place, number.value))
+            found.append((number.place, _meant(number)))
+    found += [
+        (range(at, at + 1), HALF_TONNE) for at, one in enumerate(words) if one.form == "полтонны"
+    ]
     found += [
         (range(at, at + 1), Decimal(2))
         for at, one in enumerate(words[:-1])
@@ -183,9 +189,15 @@ def _amounts(line: Line, text: str) -> Iterator[Amount]:
         start, end = words[place.start].start, words[place[-1]].end
         shown = plain_number(value) if value else re.sub(r"\s?[хx×*]\s?", " × ", text[start:end])
         shown = text[start:end] if re.fullmatch(r"\d{1,4},\d+", text[start:end]) else shown
+        if kopecks := re.match(
+            r"[.,](?!00)(\d\d)\b", line.text[end:] if text[end : end + 1] == " " else ""
+        ):
+            value += Decimal(kopecks[1]) / 100
+            shown = plain_number(value)
         gap = re.compile(r"\.?\s*" if words[place[-1]].form in ("тыс", "млн") else r"\s*")
         skipped = gap.match(plain, end)
         unit, end = unit_at(plain, skipped.end() if skipped else end) or (None, end)
+        unit = unit_named("кг") if words[place.start].form == "полтонны" else unit
         ahead = words[place.start - 1] if place.start else None
         if not unit and ahead and ahead.form in ("штук", "штуки", "человек"):  # «штук шесть»
             unit, start = unit_named(ahead.form), ahead.start
@@ -197,6 +209,13 @@ def _amounts(line: Line, text: str) -> Iterator[Amount]:
         whole = line.within(start, end)
         before = words[whole.start - 1].form if whole.start else ""
         yield Amount(whole, value, shown, unit, bound, before)
+
+
+def _meant(number: Number) -> Decimal:
+    """In talk of money, «миллион двести» is 1 200 000."""
+    rest = number.value % 10**6
+    is_short = not number.is_exact and number.value > 10**6 and rest < 1000
+    return number.value + 999 * rest if is_short else number.value
 
 
 def plain_number(value: Decimal) -> str:

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from itogi.domain.source import Source
 from itogi.domain.spec import Parameter, Position, Value
@@ -10,7 +11,7 @@ from itogi.language.words import is_content, split_words
 from itogi.specs.reading.basket import Basket
 from itogi.specs.reading.lines import BREAKS, Line, lines_of
 from itogi.specs.reading.terms import terms_in
-from itogi.specs.vocabulary import is_brand, lemmas, may_be_a_name, says
+from itogi.specs.vocabulary import is_brand, lemmas, may_be_a_name, says, unit_named
 
 # A date or a sum with no word of buying counts from so many sentences before the first thing is
 # named to so many after the last.
@@ -79,18 +80,21 @@ def _names(lines: Sequence[Line], speakers: Sequence[str]) -> Iterator[str]:
 
 
 def _unused(line: Line) -> Iterator[str]:
-    """Clauses of which nothing was taken, bar those that only ask, greet or quote an offer."""
-    for place in dict.fromkeys(
-        line.clause(at) for at, one in enumerate(line.words) if one.form not in BREAKS
-    ):
-        words = [line.words[at] for at in place]
+    """Runs of words that were not taken, bar those that only ask, greet or quote an offer."""
+    is_free = [
+        at not in line.taken and one.form not in BREAKS and not may_be_a_name(one)
+        for at, one in enumerate(line.words)
+    ]
+    for is_run, run in groupby(range(len(line.words)), key=is_free.__getitem__):
+        place = range((some := list(run))[0], some[-1] + 1)
         telling = [
             one
-            for one in words
-            if is_content(one, "ru") and one.lemma not in lemmas("not_things")
+            for one in line.words[place.start : place.stop]
+            if (is_content(one, "ru") or one.form.isdigit()) and not unit_named(one.form)
+            if one.lemma
+            not in lemmas("not_things") | lemmas("openers") | lemmas("filler_adjectives")
             if not says(one.form, *CUES, "greeting") and "Name" not in one.tags
         ]
         is_priced = any(line.is_money(one) and one.place.start in place for one in line.amounts)
-        is_secret = line.is_offer or is_priced or any(map(may_be_a_name, words))
-        if telling and line.taken.isdisjoint(place) and not is_secret:
-            yield line.said(place).strip(".!?,;: ")
+        if is_run and telling and not (is_priced or line.is_offer):
+            yield line.said(place).strip(".!?,;:—– ")

@@ -9,7 +9,7 @@ from itogi.domain.spec import Parameter, Value, stated
 from itogi.language.dates import TimePhrase, find_times, resolve
 from itogi.language.words import fold, parses
 from itogi.specs.grammar import adjective_reading, capitalised
-from itogi.specs.reading.lines import Amount, Line, plain_number
+from itogi.specs.reading.lines import LEAST_MONEY, Amount, Line, plain_number
 from itogi.specs.vocabulary import WORDS, says
 
 MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря".split()
@@ -28,6 +28,7 @@ HOUSE_WORDS = frozenset(
 PLACE_CUE = re.compile(
     r"\b(?:адрес\w*|объект\w*|склад\w*|офис\w*|филиал\w*|гараж\w*|цех\w*|куда|сидим)\b"
 )
+THEIRS = re.compile(r"\b(?:их|его) (?:офис|склад|адрес)|\bу них (?:офис|склад)", re.IGNORECASE)
 LIMITS = frozenset("позднее позже более больше дороже".split())
 CUSTOMER = re.compile(r"(?i:заказчик\w?\s*[:—–-]|для нужд)\s*([А-ЯЁ][^,;\n]{2,150}?)(?=[,;]|\.?$)")
 
@@ -55,7 +56,10 @@ def terms_in(lines: Sequence[Line], today: datetime.date | None, is_typed: bool)
             line.taken.update(place)
             value = stated(text, *line.quote(place)).model_copy(update={"date": date})
             last[name] = number
-            if not line.is_question or is_typed:
+            is_theirs = (
+                not is_typed and name != "budget" and (line.is_offer or THEIRS.search(line.text))
+            )
+            if (not line.is_question or is_typed) and not is_theirs:
                 is_firm = says(f"{line.text} {asked}", "delivery", "buying")
                 is_change = name != "deadline" or says(line.text, "changing", "moving")
                 yield Said(name, value, number, is_firm, is_change or "срок" in fold(line.text))
@@ -179,7 +183,17 @@ class _Reader:
             or (re.search("^p.*[wre]", one.shape) and says(line.text, "delivery"))
         ]
         dates = [one for one in dates if re.search("[mD]", one.shape)] or dates
+        if len(dates) == 2 and (term := _term(line, *dates)):
+            yield (
+                "deadline",
+                term,
+                line.said(term),
+                resolve(dates[1], self.today) if self.today else None,
+            )
+            return
         for one in dates:
+            if re.search("D|[no]g*m", one.shape) and not resolve(one, datetime.date(2000, 1, 1)):
+                continue  # «31 февраля» is left for the user to see
             has_limit = line.words[one.place.start].form in {"до", "к", *LIMITS}
             if line.taken.isdisjoint(one.place) and not one.is_past:
                 line.taken.update(one.place)
@@ -206,7 +220,8 @@ class _Reader:
             if not line.is_money(one) or not line.taken.isdisjoint(one.place):
                 continue
             clause = line.said(line.clause(one.place.start))
-            is_own = says(clause, "budget") or (self.is_typed and not line.names_someone)
+            is_alone = self.is_typed and not line.names_someone and one.value >= LEAST_MONEY
+            is_own = says(clause, "budget") or is_alone
             is_cued = says(f"{line.text} {self.asked}", "budget") or self._is_change("budget")
             is_price = one.before in ("по", "за") or says(clause, "per_piece")
             is_quoted = line.is_offer and not says(clause, "budget")
@@ -216,10 +231,21 @@ class _Reader:
                 yield "budget", one.place, money_text(one, line), None
 
 
+def _term(line: Line, first: TimePhrase, last: TimePhrase) -> range | None:
+    """«с 1 января по 31 декабря»."""
+    start = first.place.start - (line.words[first.place.start].form != "с")
+    joining = {one.form for one in line.words[first.place.stop : last.place.start + 1]}
+    is_term = (
+        start >= 0 and line.words[start].form == "с" and last.place.start - first.place.stop < 2
+    )
+    return range(start, last.place.stop) if is_term and joining & {"по", "до"} else None
+
+
 def money_text(amount: Amount, line: Line) -> str:
     scale = 1000 if amount.unit and amount.unit.symbol == "тыс. руб." else 1
     tax = re.search(r"\b(?:с|без|включая|с учетом) ндс", fold(line.text))
-    return f"{plain_number(amount.value * scale)} руб." + (f" {tax[0][:-3]}НДС" if tax else "")
+    figure = re.sub(r"(,\d)$", r"\g<1>0", plain_number(amount.value * scale))
+    return f"{figure} руб." + (f" {tax[0][:-3]}НДС" if tax else "")
 
 
 def date_text(
@@ -242,9 +268,10 @@ def period_text(amount: Amount, line: Line) -> str:
         "дн.": "дня дней",
         "нед.": "недели недель",
         "мес.": "месяца месяцев",
-        "лет": "года лет",
+        "год": "года лет",
     }
     is_one = amount.value % 10 == 1 and amount.value % 100 != 11
+    is_one = is_one or amount.value % 1 != 0
     noun = forms.get(amount.unit.symbol, "минуты минут").split()[not is_one]
     kind = re.search(r"\b(раб|кал)", fold(line.said(amount.place)))
     adjective = kind and {"раб": "рабочего рабочих", "кал": "календарного календарных"}[kind[1]]

@@ -1,5 +1,6 @@
 """The noun phrases of a sentence that could name something to buy."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ from itogi.specs.vocabulary import (
     known_things,
     lemmas,
     may_be_a_name,
+    medicines,
     unit_named,
 )
 
@@ -77,11 +79,27 @@ def things_in(line: Line) -> Iterator[Thing]:
         place = range(at, _end(line, head, busy, lemma, subject))
         # «В кабинет парты нужны» names two things, and «поставка парт» names the second.
         if (is_governed and subject == "goods") or lemma in lemmas("openers"):
-            place = range(at, head + 1)
+            rest = line.words[head + 1 : place.stop]
+            is_second = any(lemma_of(one) in known_things() for one in rest)
+            place = range(at, head + 1) if is_second or not is_governed else place
         name = _name(line, place, head, lemma)
+        if subject != "goods" and (served := _served(line, place)):  # «обслуживание 4 лифтов»
+            count, place = served[0], range(at, served[1].stop)
+            name = f"{name} {line.said(served[1]).lower()}"
         qualities = frozenset(line.words[one].stem for one in place if one != head)
         yield Thing(place, lemma, name, subject, count, is_governed, qualities)
         at = place.stop
+
+
+def _served(line: Line, place: range) -> tuple[Amount, range] | None:
+    count = next((one for one in line.amounts if one.place.start == place.stop), None)
+    if not count or count.kind != "bare" or count.place.stop == len(line.words):
+        return None
+    head = count.place.stop
+    while head < len(line.words) - 1 and _is_modifier(line.words[head]):
+        head += 1
+    is_counted = lemma_of(line.words[head]) and _may_be_counted(line.words[head], count)
+    return (count, range(count.place.stop, head + 1)) if is_counted else None
 
 
 def subject_named(lemma: str) -> Subject:
@@ -92,9 +110,15 @@ def subject_named(lemma: str) -> Subject:
 def lemma_of(word: Word) -> str | None:
     if word.lemma in WORDS["service_verbs"] and word.tags & {"INFN", "impr"}:
         return str(WORDS["service_verbs"][word.lemma])
+    if formal := next(
+        (one for one in WORDS["formal"] if re.fullmatch(rf"{one}(?:а|ы|и|ов)?", word.form)), None
+    ):
+        return str(formal)
     is_short = CYRILLIC.match(word.form) and word.text.isupper() and 2 < len(word.form) < 5
     if word.form in ("ssd", "hdd", "озу", "мфу", "ибп") or (is_short and not is_brand(word)):
         return None if word.form in lemmas("legal_forms") else word.form
+    if is_brand(word):
+        return None
     if word.form in known_things():
         return None if word.tags & FUNCTION_WORDS else word.form
     if word.tags & FUNCTION_WORDS or len(word.form) < 3 or may_be_a_name(word):
@@ -109,6 +133,8 @@ def lemma_of(word: Word) -> str | None:
 
 def _may_be_counted(word: Word, count: Amount) -> bool:
     """In «бумага 20 пачек ручки 30», twenty is not of the pens."""
+    if count.kind == "bulk" and count.unit and count.unit.symbol == "чел.":
+        return False
     is_pieces = count.unit and count.unit.symbol == "шт."
     is_genitive = any(
         one.tag.case in ("gent", "gen2") and not (is_pieces and one.tag.number == "sing")
@@ -130,6 +156,13 @@ def _end(line: Line, head: int, busy: set[int], lemma: str, subject: Subject) ->
         is_noun = bool(cases) and not word.tags & FUNCTION_WORDS and not _is_modifier(word)
         if may_be_a_name(word):
             break
+        if (
+            word.text.isupper() and lemma_of(word) and stop == at and subject != "goods"
+        ):  # «вывоз ТКО»
+            stop = at = at + 1
+            continue
+        if at == head + 1 and f"{words[head].form} {word.form}" in medicines():  # «натрия хлорид»
+            return at + 1
         if _is_modifier(word) or is_technical(word):
             is_own = stop == at and all(
                 _is_modifier(one) or is_technical(one) for one in words[head + 1 : at]
@@ -163,6 +196,8 @@ def _name(line: Line, place: range, head: int, lemma: str) -> str:
     if line.words[head].lemma in WORDS["service_verbs"]:
         rest = " ".join(one.text for one in words[at + 1 :])
         return capitalised(f"{lemma} {in_case(rest, 'gent')}".strip())
+    if " ".join(one.form for one in words) in medicines():
+        return capitalised(" ".join(one.text for one in words))
     if lemma in WORDS["formal"]:
         formal = split_words(WORDS["formal"][lemma])
         words[at : at + 1] = formal

@@ -68,7 +68,7 @@ def _measured(line: Line, amount: Amount, upper: Amount | None, span: range) -> 
         name = unit.measures
     elif amount.kind == "size":
         name = "Размеры"
-    elif unit and unit.symbol in ("мес.", "лет") and amount.before == "на":
+    elif unit and unit.symbol in ("мес.", "год") and amount.before == "на":
         name = "Срок действия"
     else:
         return
@@ -78,6 +78,13 @@ def _measured(line: Line, amount: Amount, upper: Amount | None, span: range) -> 
         if lemma in ("ssd", "hdd"):
             yield _row(line, range(part, part + 1), "Тип накопителя", lemma.upper())
     line.taken.update(at for at in (attribute, part) if at is not None)
+    if (
+        unit
+        and unit.symbol == "%"
+        and name == unit.measures
+        and amount.before in lemmas("not_things")
+    ):
+        return  # «аванс 30%»
     yield _row(line, place, name, text, unit.symbol if unit else "")
 
 
@@ -101,7 +108,9 @@ def _named(line: Line, span: range) -> Iterator[Row]:
         rest = _plain(line, rest[1:] if rest and line.words[rest[0]].is_mark else rest)
         if at in line.taken:
             continue
-        if word.lemma in lemmas("colours"):
+        if re.fullmatch(r"еже\w+но|круглосуточно", word.form):
+            yield _row(line, range(at, at + 1), "Периодичность", word.form)
+        elif word.lemma in lemmas("colours"):
             line.taken.update(one for one in (at - 1, at + 1) if _is_colour_word(line, one))
             yield _row(line, range(at, at + 1), "Цвет", word.lemma.replace("черн", "чёрн"))
         elif word.form == "для" and rest:
