@@ -1,5 +1,6 @@
 import pytest
 
+import itogi
 from itogi.language.words import detect_language, split_words
 from itogi.minutes.wording.figures import corrected, in_digits, is_about_another, without_slips
 from itogi.minutes.wording.tidy import write
@@ -96,3 +97,14 @@ GENITIVES = """
 def test_every_numeral_is_known_in_an_oblique_case():
     written = [write(in_digits(split_words(word), "ru", least=2)) for word in GENITIVES.split()]
     assert list(map(int, written)) == [*range(2, 10), *range(10, 100, 10), *range(100, 1000, 100)]
+
+
+def test_minutes_do_not_put_a_later_figure_into_another_fact(encoder, saved):
+    talk = (
+        "Ольга: Закупаем 200 килограммов лука.\nОльга: Срок поставки до"
+        " 10 сентября, бюджет 60 тысяч.\n"
+    )
+    talk += "Пётр: Лука хватит 150.\nОльга: Согласна."
+    text = itogi.render(itogi.minutes(saved(talk)))
+    assert "бюджет 60 тысяч" in text or "бюджет 60 000" in text
+    assert "бюджет 150" not in text

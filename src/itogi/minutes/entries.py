@@ -105,6 +105,8 @@ class Scribe:
         return replace(draft, words=words, background=(referents[best].spot,))
 
     def _with_context(self, draft: Draft, thread: Thread) -> Draft:
+        if draft.context:
+            return draft
         main = draft.statement
         contexts, traits = context_candidates(self.talk, self.spots, thread, main)
         chances = self.choosers["context"].weigh(traits)

@@ -15,6 +15,7 @@ from itogi.minutes.wording.tidy import capitalised, is_set_off, lowered, tidy, t
 
 ACTIONS = {"ru": actions_ru.as_action, "en": actions_en.as_action}
 IS_CORRECTION = 0.4
+SEQUEL = {"ru": "; позже:", "en": "; later:"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Draft:
     sources: tuple[Spot, ...] = ()
     background: tuple[Spot, ...] = ()
     context: Statement | None = None
+    is_sequel: bool = False
 
 
 def cleaned(statement: Statement, omitted: Collection[int] = ()) -> list[Word]:
@@ -88,30 +90,38 @@ def fact_draft(ranked: Sequence[Statement]) -> Draft:
     numbered = sorted(
         (one for one in ranked if one.spot.line.numbers), key=lambda one: one.spot.number
     )
-    corrections = [one for one in numbered[1:] if _corrects(one, numbered[0])]
+    corrections = [one for one in numbered[1:] if _corrects(one)]
     if not corrections:
         main = next((one for one in ranked if one in numbered), ranked[0])
         return Draft(main, cleaned(main))
     main = next(
         one for one in ranked if one in numbered and one.spot.number < corrections[0].spot.number
     )
+    said = main.spot.sentence.words
+    if any(
+        is_about_another(said, one.spot.sentence.words, main.language) and not _is_announced(one)
+        for one in corrections
+    ):  # put in, it could make a figure that nobody said; so both stand, in order
+        last = corrections[-1]
+        return Draft(last, cleaned(last), background=(main.spot,), context=main, is_sequel=True)
     words: list[Word] | None = cleaned(main)
     for correction in corrections:
-        said = without_slips(correction.spot.sentence.words, main.language)
-        words = words and corrected(words, said, main.language)
+        later = without_slips(correction.spot.sentence.words, main.language)
+        words = words and corrected(words, later, main.language)
     if words:
         return Draft(main, words, tuple(one.spot for one in corrections))
     return Draft(corrections[-1], cleaned(corrections[-1]), (main.spot,))
 
 
-def _corrects(statement: Statement, first: Statement) -> bool:
+def _corrects(statement: Statement) -> bool:
+    bar = IS_CORRECTION / 4 if _is_announced(statement) else IS_CORRECTION
+    return statement.spot["fact.correct"] >= bar
+
+
+def _is_announced(statement: Statement) -> bool:
     opening = statement.spot.sentence.words[:4]
     repairs = find_listed(opening, "repairs", statement.language)
-    is_announced = any(is_set_off(opening, place) for place in repairs)
-    said = first.spot.sentence.words, statement.spot.sentence.words
-    if not is_announced and is_about_another(*said, statement.language):
-        return False
-    return statement.spot["fact.correct"] >= (IS_CORRECTION / 4 if is_announced else IS_CORRECTION)
+    return any(is_set_off(opening, place) for place in repairs)
 
 
 def can_introduce(context: Statement, draft: Draft, thread: Thread) -> bool:
@@ -142,4 +152,4 @@ def compose(draft: Draft) -> str:
     if language == "ru" or words[0].form in listed("stop", "en") - {"i", "i'll", "i'm"}:
         first = lowered(replace(words[0], start=0), language)
         text = text.replace(words[0].text, first.text, 1)
-    return f"{lead} — {text}"
+    return f"{lead}{SEQUEL[language] if draft.is_sequel else ' —'} {text}"
