@@ -1,7 +1,7 @@
 """Tier lite's digests.
 
 python -m benchmarks.digests rouge AMI_FOLDER     against sumy's TextRank (pip install sumy)
-python -m benchmarks.digests scale FILE...        time and memory for a quarter, a half and all
+python -m benchmarks.digests scale FILE...        CPU time and memory for a quarter, a half and all
 
 For ROUGE, ours is asked for the abstract's length, and both are cut to the shorter one's words.
 """
@@ -11,7 +11,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import fmean
 
@@ -81,9 +80,9 @@ def scale(path: Path) -> None:
                 part, result = first_part(path, share, Path(folder)), Path(folder, "digest.json")
                 line = [sys.executable, "-m", "itogi", "digest", part, "-o", result, *options]
                 settings = os.environ | {"ITOGI_HOME": folder, "ITOGI_TIER": "lite"}
-                started = time.perf_counter()
                 process = subprocess.Popen(line, env=settings, stderr=subprocess.DEVNULL)
-                peak, seconds = os.wait4(process.pid, 0)[2].ru_maxrss, time.perf_counter() - started
+                used = os.wait4(process.pid, 0)[2]
+                peak, seconds = used.ru_maxrss, used.ru_utime + used.ru_stime
                 source = itogi.read(part)
                 fifths = lines_by_fifth(
                     itogi.Document.model_validate_json(result.read_bytes()), source

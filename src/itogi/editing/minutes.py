@@ -176,7 +176,7 @@ class MinutesEditor:
 
 
 KINDS = {
-    "task": r"задач\w*|поручени\w+|tasks?",
+    "task": r"задач\w*|поручени\w+|tasks?|action",
     "decision": r"решени\w+|decisions?",
     "question": r"вопрос\w*|questions?",
     "point": r"тезис\w*|points?",

@@ -12,7 +12,7 @@ SET = (
     rf"|снизь|продли|запиши|пропиши|смени|давай|пусть){ENDING}|change|set|make|move|update|push|postpone)"
 )
 ADD = (
-    r"(?:(?:добавь|добави|допиши|внеси|внести|включи|вставь|впиши"
+    r"(?:(?:добавь|добави|допиши|внеси|внести|включи|вставь|встави|впиши|зафиксируй|дополни"
     rf"|создай|запиши){ENDING}|add|insert)"
 )
 REMOVE = (
@@ -35,13 +35,14 @@ UNDO = re.compile(
     r"(?:undo|отмена|отмени(?:те|ть)?|откати(?:те|ть)?|верни(?:те)?"
     r"|назад|revert|put it back|go back)"
     r"(?: (?:как было|назад|обратно|вс[её]|это|последн\w+|предыдущ\w+"
-    r"|правку|изменение|how it was|that|it|the|last"
+    r"|правку|изменение|how it was|that|it|the|my|last"
     r"|change|edit))*",
     re.IGNORECASE,
 )
 QUESTION = re.compile(
     r"(?:как(?:ой|ая|ое|ие|ов\w?)|сколько|кто|кому|что|где|куда|когда|почему|зачем|есть ли|покажи"
-    r"|напомни|расскажи|what|who|when|where|why|which|how|is there|show|tell)\b(?!-)",
+    r"|подскажи|напомни|remind|расскажи|what|who|when|where|why|which|how"
+    r"|is there|show(?!.* as )|tell)\b(?!-)",
     re.IGNORECASE,
 )
 REASON = re.compile(
@@ -61,6 +62,9 @@ PARAPHRASES = (
     ),
     (r"(?:нуж(?:ен|н[аоы])|не хватает) (.+)", r"добавь \1"),
     (r"(.+?) не хватает (.+)", r"добавь \2 \1"),
+    (r"без (.+)|(.+) долой", r"удали \1\2"),
+    (r"(?:fold|roll) (.+) into (.+)", r"merge \2 and \1"),
+    (r"(?:show|list) (.+) as (.+?)(?: throughout| everywhere)?", r"rename \1 to \2"),
     (r"no (deadline|owner) (.+)", r"remove \1 \2"),
 )
 
@@ -121,9 +125,10 @@ def wordings(step: str) -> Iterator[str]:
     for number, stem in enumerate(ORDINALS, 1):
         ordinal = rf"(?:{stem}(?:ь?[юяе]|[ауоыи][юяйе]|ом|ьей)|{number}-[а-я]{{1,2}})"
         step = re.sub(rf"(?i)\b{ordinal} {NUMBERED}\b", rf"\1 {number}", step)
+    step = re.sub(r"(?i)^(укажи\w*|запиши\w*),? что ", r"\1 ", step).replace("строчк", "строк")
     step = re.sub(r"(?i)\bп\. ?(?=\d)", "пункт ", step).replace(" во позици", " в позици")
     clauses = [tidied(one) for one in step.split(", ")]
-    telling = [one for one in clauses if has(rf"{VERB}|не|not|\w*\d\w*", one)]
+    telling = [one for one in clauses if has(rf"{VERB}|не(?! усп)|not|\w*\d\w*", one)]
     for text in dict.fromkeys([step, *(telling if len(telling) == 1 else ())]):
         yield text
         found = has(VERB, text)

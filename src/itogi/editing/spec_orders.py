@@ -150,10 +150,11 @@ class SpecOrders:
             ]
             if len(owning) == 1:
                 return edits.EditCell(item=owning[0][0], row=owning[0][1], value=found[2])
-        if found := match(rf"{RENAME} (?:{ROW} )?(«.+?»|.+?) (?:в|на) (.+)", step):
+        found = match(rf"{RENAME} (?:{ROW} )?(«.+?»|.+?) (?:(?:в|на) (.+)|(«.+»))", step)
+        if found:
             item, row = self._item(found[1])
             return edits.RenameRow(
-                row=unquoted(row) or found[1], name=unquoted(found[2]), item=item
+                row=unquoted(row) or found[1], name=unquoted(found[2] or found[3]), item=item
             )
         if (found := match(rf"{REMOVE} ({ROW} )?(?:(?:про|об?|с) )?(.+)", rest)) and (
             found[1] or self._is_row(found[2])
@@ -210,7 +211,7 @@ class SpecOrders:
             ) or (is_named and not re.search(r"\d", swap[2]) and not _amounts(swap[2])):
                 return edits.SwapItem(name=unquoted(swap[2]), item=self._or_last(item))
         found = match(
-            rf"(?:{ADD}|докупи\w*) (?:в (?:закупку|тз"
+            rf"(?:{ADD}|(?:заодно )?(?:до|за)?купи\w*) (?:в (?:закупку|тз"
             rf"|задание) )?(?:ещ[её] )?(?:{POSITION}:? )?(.+)",
             step,
         )
@@ -233,7 +234,7 @@ class SpecOrders:
         item, value = self._item(step[-end:]) if name in ("okpd2", "unit") else ("", step[-end:])
         value = re.sub(
             rf"(?i)^(?:[\s,:=—–]|- |\b(?:{SET}|теперь|будет|перен[ео]с\w+|на"
-            r"|по адресу|это|долж\w+|быть)\b)+",
+            r"|по адресу|это|долж\w+|быть|составляет)\b)+",
             "",
             value,
         )
@@ -264,7 +265,13 @@ class SpecOrders:
             line, amount = amounts[0]  # «поставь 64 ядра»
             counted = line.said(range(amount.place.stop, len(line.words)))
             row, value = f"количество {counted}" if counted else "", line.said(amount.place)
-        if not value or not (number or self._is_row(row)):
+        is_order = any(one.tags & {"VERB", "INFN"} for one in split_words(value))
+        is_order = is_order or bool(has(r"название|это|пусть|(?:дополнительн|основн)\w+", value))
+        if (
+            not value
+            or (is_order and f"«{value}»" not in step)
+            or not (number or self._is_row(row))
+        ):
             return None
         item, comment = (
             self._or_last(item) if number else item,

@@ -97,7 +97,7 @@ def _unit(words: Sequence[Word], number: Number) -> str:
 
 
 def is_about_another(words: Sequence[Word], correction: Sequence[Word], language: Language) -> bool:
-    """«Лука хватит 150» may correct no budget: it shares no figure or unit, and names a new thing."""
+    """After a budget, «Лука хватит 150» shares no figure or unit, and names a new thing."""
     stated, offered = (list(find_numbers(one, language)) for one in (words, correction))
     units = {_unit(words, one) for one in stated} - {""}
     values = {one.value for one in stated}

@@ -9,13 +9,13 @@ from itogi.domain.spec import Position, Row, Value, proposed, stated
 from itogi.language.words import fold
 from itogi.specs.reading.counts import TIMES, count_in
 from itogi.specs.reading.lines import Amount, Line, plain_number
+from itogi.specs.reading.stance import Stance, could_be_bought, is_owned, opens_with_count
 from itogi.specs.reading.things import Thing, things_in
 from itogi.specs.reading.traits import FEATURES, PURPOSE, rows_in
 from itogi.specs.vocabulary import lemmas, says
 
 # For so many sentences a bare figure may still be about the thing last named.
-REACH = 14
-ASKS_WHAT = re.compile(r"что (?:\w+ )?(?:покупа|бер|нужно|надо|еще)|чего надо|еще что|что-то нужно")
+REACH, WAIT = 14, 4
 ASKS_KIND = re.compile(r"\b(?:как(?:ой|ая|ие|ом)|начинк\w+|требован\w+)\b.*\?")
 
 
@@ -51,6 +51,7 @@ class Basket:
     wanted: list[Wanted] = field(default_factory=list)
     struck: list[str] = field(default_factory=list)
     _focus: Wanted | None = None
+    _waiting: tuple[Thing, Line, int] | None = None
     _named_at: int = 0
     _at: int = 0
 
@@ -62,22 +63,77 @@ class Basket:
         return self.wanted
 
     def _read(self, line: Line) -> None:
+        is_shopping = any(
+            self.is_typed or self._at - one.lines[-1] <= 2 * REACH for one in self.wanted
+        )
+        stance = Stance(self.lines, self._at, self.is_typed, is_shopping)
         named: list[tuple[Thing, Wanted | None]] = []
         for thing in things_in(line):
             is_part = thing.lemma in lemmas("parts") and bool(self._focus or named)
             known = self._known(thing, line)
-            if known or self._is_wanted(thing, line, is_part, bool(named)):
+            if known or stance.wants(thing, is_part, named[-1][0] if named else None):
                 named.append((thing, known))
-        if not named and (recounted := self._recounted(line)):
-            self._focus = recounted
+            elif not named and not is_part and self._may_wait(thing, line):
+                self._waiting = thing, line, self._at
+        if not named:
+            self._focus = (
+                self._recounted(line) or self._counted_at_last(line, stance) or self._focus
+            )
         starts = [(one.count or one).place.start for one, _ in named]
-        if self._focus and (not named or starts[0] > 0):
+        if self._focus and (not named or (starts[0] > 0 and "итого" not in line.text)):
             self._describe(line, self._focus, range(starts[0] if named else len(line.words)), None)
         for (thing, known), start, stop in zip(named, starts, [*starts[1:], None], strict=False):
             if wanted := self._take(thing, known, line):
                 self._describe(line, wanted, range(start, stop or len(line.words)), thing)
         if not named and not self.is_typed and self._turns_away(line):
             self._focus = None
+
+    def _may_wait(self, thing: Thing, line: Line) -> bool:
+        is_first = not self._waiting or self._waiting[1] is not line
+        is_thing = thing.subject == "goods" and thing.is_known and could_be_bought(thing)
+        return (
+            is_first
+            and is_thing
+            and (not thing.is_governed or bool(thing.count))
+            and not says(line.text, "refusing")
+            and not line.is_offer
+        )
+
+    def _counted_at_last(self, line: Line, stance: Stance) -> Wanted | None:
+        """«Витрин нет. Надо пять»: a count makes a purchase of the thing last named."""
+        if not self._waiting:
+            return None
+        thing, earlier, at = self._waiting
+        is_passed = self._at - at > WAIT or (
+            self._focus and not self._focus.amount and self._at - self._named_at < WAIT
+        )
+        span = range(thing.place.stop if earlier is line else 0, len(line.words))
+        count = count_in(line, self.is_typed, span, thing)
+        if is_passed or not count or line.is_question or line.is_offer or self._named_at > at:
+            return None
+        is_wanted = says(line.said(line.clause(count.place.start)), "buying", "wanting")
+        before = self.lines[self._at - 1]
+        is_plain = (
+            earlier is not line
+            and opens_with_count(line, before)
+            and not is_owned(earlier, thing.place.start, self.is_typed)
+        )
+        if (
+            not (is_wanted or is_plain)
+            or is_owned(line, count.place.start, self.is_typed)
+            or not _stands_alone(line, count)
+        ):
+            return None
+        if not self.is_typed and not stance.is_about_money():
+            return None
+        quantity = stated(count.text, *line.quote(count.place))
+        self.wanted.append(
+            Wanted(thing, earlier.quote(thing.place), [at, self._at], count, quantity)
+        )
+        line.taken.update(count.place)
+        earlier.taken.update(thing.place)
+        self._waiting, self._named_at = None, self._at
+        return self.wanted[-1]
 
     def _turns_away(self, line: Line) -> bool:
         """«Мониторы тоже надо?» puts the laptops out of mind."""
@@ -95,92 +151,10 @@ class Basket:
                 return one
         return None
 
-    def _clause(self, line: Line, at: int) -> str:
-        return line.said(line.clause(at))
-
-    def _is_owned(self, line: Line, at: int) -> bool:
-        place, text = line.clause(at), self._clause(line, at)
-        is_past = any({"VERB", "past"} <= line.words[one].tags for one in place)
-        is_past = is_past or any("PRTS" in line.words[one].tags for one in place)
-        is_wish = says(text, "deciding", "wanting") or re.search(r"\bхватит\b", text)
-        is_idle = not self.is_typed and re.search(r"\b(?:бы|если|может)\b", fold(text))
-        return bool(is_idle or ((is_past or says(text, "owning")) and not is_wish))
-
-    def _is_wanted(self, thing: Thing, line: Line, is_part: bool, follows: bool) -> bool:
-        at, text = thing.place.start, line.text
-        clause, before = self._clause(line, at), line.said(range(at))
-        is_bought = says(clause, "buying")
-        if (
-            thing.lemma in lemmas("not_things") | lemmas("attributes") | lemmas("openers")
-            or not thing.name
-        ):
-            return False
-        if thing.lemma in ("услуга", "работа") and not thing.qualities:
-            return False
-        is_hired = thing.subject != "goods" and re.search(
-            r"(?:чика|теля|заявк\w) на $", before + " "
-        )
-        if (thing.is_governed and not is_hired) or self._is_owned(line, at):
-            return False
-        if says(clause, "refusing") or (line.is_question and not self.is_typed):
-            return False
-        is_counted = bool(thing.count) or self._has_count(line, thing) or "столько же" in clause
-        has_pieces = any(one.kind == "count" and one.place.start > at for one in line.amounts)
-        if is_part and not is_bought and not (has_pieces and not thing.count and not follows):
-            return False
-        is_asked = says(clause, "buying", "wanting") or bool(is_hired)
-        if (
-            line.is_offer
-            and not is_asked
-            and not (self.is_typed and not self.wanted and is_counted)
-        ):
-            return False
-        nouns = {one.lemma for one in line.words[:at] if "NOUN" in one.tags}
-        is_first = nouns <= lemmas("openers")
-        is_asked = is_asked or bool(nouns and is_first)
-        if self.is_typed:
-            is_listed = follows and re.search(r"(?:,|\bи)$", before) and thing.is_known
-            is_listed = is_listed and not re.search(r"\b(?:с|со|без) ", before)
-            is_opening = is_first and not follows and not self.wanted and thing.is_known
-            is_main = is_asked and not follows and (thing.is_known or not self.wanted)
-            is_main = is_main and (thing.is_known or not self._has_better(line, thing))
-            return bool(is_counted or is_opening or is_main or is_listed)
-        is_asked = is_asked or (says(before, "buying", "wanting") and is_counted)
-        earlier = fold(" ".join(one.text for one in self.lines[max(self._at - 2, 0) : self._at]))
-        is_recent = any(self._at - one.lines[-1] <= 2 * REACH for one in self.wanted)
-        is_going_on = (is_recent and says(text, "adding")) or ASKS_WHAT.search(earlier)
-        if thing.subject != "goods":  # most such nouns in a meeting are its own work
-            is_bought = is_bought or says(clause, "hiring")
-            return is_bought or (is_asked and self._is_about_money())
-        is_plausible = thing.is_known or (is_bought and (is_counted or not follows))
-        is_cued = is_asked or (is_counted and (is_going_on or follows or (has_pieces and is_first)))
-        is_needed = re.search(r"\b(?:нуж(?:ен|н[аоы])|требу[ею]тся|берем)\b", fold(clause))
-        is_firm = is_counted or is_bought or (is_needed and self._is_about_money())
-        return bool(is_plausible and is_cued and is_firm)
-
-    def _has_better(self, line: Line, thing: Thing) -> bool:
-        later = (one for one in things_in(line) if one.place.start > thing.place.start)
-        return any(one.is_known and not one.is_governed for one in later)
-
-    def _is_about_money(self) -> bool:
-        near = " ".join(one.text for one in self.lines[max(self._at - 3, 0) : self._at + 25])
-        return says(near, "buying", "delivery", "budget", "hiring")
-
-    def _has_count(self, line: Line, thing: Thing) -> bool:
-        """Right after its name, or in pieces before the next thing is named."""
-        others = (one for one in things_in(line) if one.place.start >= thing.place.stop)
-        rivals = (one for one in others if one.is_known and not one.is_governed)
-        stop = next((one.place.start for one in rivals if one.lemma not in lemmas("parts")), 999)
-        span = range(thing.place.stop, min(stop, len(line.words)))
-        if count_in(line, self.is_typed, span, thing, is_strict=not thing.is_known):
-            return True
-        after = self.lines[self._at + 1 : self._at + 2] if stop == 999 else ()
-        return any(len(one.words) < 6 and "штук" in one.text for one in after)
-
     def _take(self, thing: Thing, known: Wanted | None, line: Line) -> Wanted | None:
         at = thing.place.start
         if known:
-            is_struck = says(self._clause(line, at), "refusing") or (
+            is_struck = says(line.said(line.clause(at)), "refusing") or (
                 at and line.words[at - 1].form in ("без", "вместо") and not self.is_typed
             )
             is_struck = is_struck or (at < 2 and says(line.text, "refusing") and not line.amounts)
@@ -191,7 +165,7 @@ class Basket:
                 return None
             self._focus, self._named_at = known, self._at
             is_aside = thing.is_governed and not thing.count
-            return None if is_aside or self._is_owned(line, at) else known
+            return None if is_aside or is_owned(line, at, self.is_typed) else known
         place = range((thing.count or thing).place.start, thing.place.stop)
         self._focus, self._named_at = Wanted(thing, line.quote(place), [self._at]), self._at
         self.wanted.append(self._focus)
@@ -223,7 +197,7 @@ class Basket:
             wanted.lines.append(self._at)
         elif thing and re.search(r"столько же", line.said(line.clause(thing.place.start))):
             wanted.quantity = self.wanted[max(self.wanted.index(wanted) - 1, 0)].quantity
-        if not self._is_owned(line, span.start) or thing:
+        if not is_owned(line, span.start, self.is_typed) or thing:
             is_own_turn = line.sentence.turn == self.lines[wanted.lines[0]].sentence.turn
             asked = self._at and ASKS_KIND.search(fold(self.lines[self._at - 1].text))
             is_answer = asked and self._at - wanted.lines[-1] <= REACH
@@ -248,11 +222,20 @@ class Basket:
             return later if is_corrected else thing.count
         if thing:
             return later
-        if not later or self._is_owned(line, later.place.start):
+        if (
+            not later
+            or is_owned(line, later.place.start, self.is_typed)
+            or not _stands_alone(line, later)
+        ):
             return None
         asked = " ".join(one.text for one in self.lines[max(self._at - 2, 0) : self._at])
         is_awaited = not wanted.amount and (
-            later.kind == "count" or "сколько" in fold(asked) or later.before in TIMES
+            later.kind == "count"
+            or later.before in (*TIMES, "всего")
+            or opens_with_count(line, self.lines[self._named_at])
+        )
+        is_awaited |= "сколько" in fold(asked) and (
+            not wanted.amount or self._at - self._named_at <= 3
         )
         is_change = says(line.text, "changing") or self._recounted(line)
         is_plain = later.kind != "bulk" or (wanted.amount and wanted.amount.unit is later.unit)
@@ -267,6 +250,12 @@ class Basket:
             and later.value * 10 < wanted.amount.value
         )
         return later if (is_awaited or (is_change and is_plain and not is_about_else)) else None
+
+
+def _stands_alone(line: Line, amount: Amount) -> bool:
+    """In «эллипс один давайте» the one is of another thing."""
+    words = (line.words[at] for at in line.clause(amount.place.start) if at not in amount.place)
+    return all("NOUN" not in one.tags or one.lemma in lemmas("not_things") for one in words)
 
 
 def _joined(old: Row | None, new: Row) -> Row:

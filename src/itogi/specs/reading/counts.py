@@ -1,11 +1,14 @@
 """Which of a sentence's figures is a quantity."""
 
+import re
+
 from itogi.specs.grammar import is_mass
 from itogi.specs.reading.lines import Amount, Line
 from itogi.specs.reading.things import Thing
 from itogi.specs.vocabulary import lemmas, says
 
 TIMES = ("х", "x", "×", "—", "–", "-", ":", "|", "количестве", "количество", "тираж", "тиражом")
+MOST_BARE = 50_000
 
 
 def count_in(
@@ -30,6 +33,7 @@ def count_in(
             found.append((2, start, one))
         elif one.kind == "bare" and (is_last or is_typed) and not _is_size(line, one):
             is_money = line.is_money(one) and (line.names_someone or says(line.text, "budget"))
+            is_money = is_money or one.value >= MOST_BARE
             is_of_another = not is_last and (word[0].tags & {"gent"} or one.before not in TIMES)
             if not is_money and not is_of_another and (not is_strict or one.before in TIMES):
                 found.append((1, start, one))
@@ -44,7 +48,11 @@ def _is_size(line: Line, amount: Amount) -> bool:
     is_width = [one.form for one in words[stop : stop + 1]] == ["на"] and any(
         one.place.start == stop + 1 and one.kind == "bare" for one in line.amounts
     )
-    return is_width or amount.before in lemmas("technical") or amount.value % 1 != 0
+    is_span = re.search(r"\d[-–—]$", line.text[: words[amount.place.start].start])
+    is_span = is_span or re.match(r"[-–—]\d", line.text[words[stop - 1].end :])
+    return (
+        bool(is_span) or is_width or amount.before in lemmas("technical") or amount.value % 1 != 0
+    )
 
 
 def _is_in_bulk(amount: Amount, thing: Thing) -> bool:

@@ -12,7 +12,7 @@ from itogi.domain.source import Segment, Source
 from itogi.language.numerals import Number, find_numbers
 from itogi.language.sentences import Piece, Sentence, quote, split_sentences
 from itogi.language.words import Word, fold, split_words
-from itogi.specs.vocabulary import Unit, cue, may_be_a_name, says, unit_at, unit_named
+from itogi.specs.vocabulary import WORDS, Unit, cue, may_be_a_name, says, unit_at, unit_named
 
 GLUED = re.compile(r"(?<!\w)(?:\d+(?:[.,]\d+)?(?=([^\W\d]+)\b)|[хx×](?=\d+\b))")
 # Kopecks, and a figure repeated in words, as contracts do.
@@ -23,7 +23,7 @@ SHORT_UNIT = re.compile(r"(?:\b(?:ул|д|г|кв|корп|стр|пер|про�
 CODED = re.compile(r"(?:№|\bкат\.?|\bкатегории) ?$")
 SIZE = re.compile(r"\d+(?:[,.]\d+)?(?:\s?[хx×*]\s?\d+(?:[,.]\d+)?){1,2}")
 BREAKS = frozenset(",;:()") | {"а", "но", "и", "плюс"}
-LEAST_MONEY, HALF_TONNE = 1000, Decimal(500)
+LEAST_MONEY = 1000
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,13 @@ class Line:
 
     @property
     def has_price(self) -> bool:
-        return any(self.is_money(one) and one.place.start not in self.taken for one in self.amounts)
+        free = (one for one in self.amounts if one.place.start not in self.taken)
+        return any(self.is_money(one) or self._is_rate(one) for one in free)
+
+    def _is_rate(self, amount: Amount) -> bool:
+        """«по 71,50», with nothing after it that could be counted."""
+        is_last = all(one.is_mark for one in self.words[amount.place.stop :][:1])
+        return amount.before == "по" and amount.kind == "bare" and is_last
 
     @property
     def is_offer(self) -> bool:
@@ -178,14 +184,13 @@ def _amounts(line: Line, text: str) -> Iterator[Amount]:
         if not number.is_ordinal and sized.isdisjoint(number.place) and not is_code:
             found.append((number.place, _meant(number)))
     found += [
-        (range(at, at + 1), HALF_TONNE) for at, one in enumerate(words) if one.form == "полтонны"
-    ]
-    found += [
-        (range(at, at + 1), Decimal(2))
-        for at, one in enumerate(words[:-1])
-        if one.form == "пару" and not any(place.stop == at for place, _ in found)
+        (range(at, at + 1), Decimal(WORDS["amounts"][one.form]))
+        for at, one in enumerate(words)
+        if one.form in WORDS["amounts"] and not any(place.stop == at for place, _ in found)
     ]
     for place, value in sorted(found, key=lambda pair: pair[0].start):
+        if place.start and words[place.start - 1].form == "четверть":
+            place, value = range(place.start - 1, place.stop), value / 4
         start, end = words[place.start].start, words[place[-1]].end
         shown = plain_number(value) if value else re.sub(r"\s?[хx×*]\s?", " × ", text[start:end])
         shown = text[start:end] if re.fullmatch(r"\d{1,4},\d+", text[start:end]) else shown
@@ -199,7 +204,9 @@ def _amounts(line: Line, text: str) -> Iterator[Amount]:
         unit, end = unit_at(plain, skipped.end() if skipped else end) or (None, end)
         unit = unit_named("кг") if words[place.start].form == "полтонны" else unit
         ahead = words[place.start - 1] if place.start else None
-        if not unit and ahead and ahead.form in ("штук", "штуки", "человек"):  # «штук шесть»
+        if (
+            not unit and ahead and ahead.form in ("штук", "штуки", "человек", "лет", "дней")
+        ):  # «штук шесть»
             unit, start = unit_named(ahead.form), ahead.start
         bound = ""
         for name, written in (("at_least", "не менее"), ("at_most", "не более")):

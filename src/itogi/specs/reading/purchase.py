@@ -45,11 +45,17 @@ def read_purchase(source: Source, today: datetime.date | None) -> Purchase:
     wanted = basket.fill()
     named = [at for one in wanted for at in one.lines]
     parameters: dict[Parameter, Value] = {}
+    guesses: dict[Parameter, Value] = {}
     for one in terms:
         is_near = is_typed or any(-BEFORE <= one.line - at <= AFTER for at in named)
         is_firm = one.is_firm and one.line >= min(named, default=0)
-        if is_firm or (is_near and (one.is_change or one.name not in parameters)):
+        if one.is_guess and is_near and (is_typed or one.line >= min(named)):
+            guesses.setdefault(one.name, one.value)
+        elif not one.is_guess and (
+            is_firm or (is_near and (one.is_change or one.name not in parameters))
+        ):
             parameters[one.name] = one.value
+    parameters |= {name: value for name, value in guesses.items() if name not in parameters}
     near = [
         line
         for number, line in enumerate(lines)

@@ -3,31 +3,16 @@
 import datetime
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from itogi.domain.spec import Parameter, Value, stated
 from itogi.language.dates import TimePhrase, find_times, resolve
-from itogi.language.words import fold, parses
-from itogi.specs.grammar import adjective_reading, capitalised
+from itogi.language.words import fold
+from itogi.specs.reading.addresses import Streets
 from itogi.specs.reading.lines import LEAST_MONEY, Amount, Line, plain_number
-from itogi.specs.vocabulary import WORDS, says
+from itogi.specs.vocabulary import says
 
 MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря".split()
-NAME = r"(?:\d{1,3}(?:-?[а-я]{1,2})? )?[А-ЯЁ][\w.-]*(?: [А-ЯЁ][\w-]+){0,2}"
-STREET_WORD = rf"(?i:{WORDS['streets']})\b\.?"
-TOWN = rf"(?:(?:\d{{6}}, )?(?:(?i:г|город\w?|пос|с)\b\.? ?{NAME},? |(?P<town>{NAME}), ))?"
-STREET = re.compile(
-    rf"{TOWN}(?:(?<!\w){STREET_WORD} ?{NAME}|[А-ЯЁ][\w-]+(?:ая|ий|ый|ое|ой|ую|ом) {STREET_WORD}"
-    rf"|(?<!\w)(?i:ул\b\.?|улиц\w|проспект\w?) ?[а-яё]{{4,}})"
-)
-# With no word for a street, a name must have a house number or follow a cue.
-BARE_STREET = re.compile(r"(?:(?<=\bна )|(?<=[,:] )|(?<=объект )|(?<=адрес ))[А-ЯЁа-яё-]{4,}")
-HOUSE_WORDS = frozenset(
-    "дом д корпус корп к строение стр литера лит офис оф этаж кабинет каб помещение склад".split()
-)
-PLACE_CUE = re.compile(
-    r"\b(?:адрес\w*|объект\w*|склад\w*|офис\w*|филиал\w*|гараж\w*|цех\w*|куда|сидим)\b"
-)
 THEIRS = re.compile(r"\b(?:их|его) (?:офис|склад|адрес)|\bу них (?:офис|склад)", re.IGNORECASE)
 LIMITS = frozenset("позднее позже более больше дороже".split())
 CUSTOMER = re.compile(r"(?i:заказчик\w?\s*[:—–-]|для нужд)\s*([А-ЯЁ][^,;\n]{2,150}?)(?=[,;]|\.?$)")
@@ -35,23 +20,29 @@ CUSTOMER = re.compile(r"(?i:заказчик\w?\s*[:—–-]|для нужд)\s*
 
 @dataclass(frozen=True)
 class Said:
-    """`is_firm` when its own words tie it to a purchase, wherever in the meeting it stands."""
+    """`is_firm` when its own words tie it to a purchase, wherever in the meeting it stands.
+
+    A guess has no cue, and counts only after a thing was asked for and if nothing else does.
+    """
 
     name: Parameter
     value: Value
     line: int
     is_firm: bool
     is_change: bool
+    is_guess: bool = False
 
 
 def terms_in(lines: Sequence[Line], today: datetime.date | None, is_typed: bool) -> Iterator[Said]:
     """Marks the words that it reads as taken."""
     last: dict[Parameter, int] = {}
+    month = None
     for number, line in enumerate(lines):
         # An answer has the subject of its question.
         asked = " ".join(one.text for one in lines[max(number - 2, 0) : number] if one.is_question)
         recent = {name for name, at in last.items() if number - at <= 6}
-        reader = _Reader(line, asked, recent, today, is_typed)
+        reader = _Reader(line, asked, recent, today, is_typed, month)
+        month = next((one for one in find_times(line.words, "ru") if "m" in one.shape), month)
         for name, place, text, date in reader.read():
             line.taken.update(place)
             value = stated(text, *line.quote(place)).model_copy(update={"date": date})
@@ -63,6 +54,9 @@ def terms_in(lines: Sequence[Line], today: datetime.date | None, is_typed: bool)
                 is_firm = says(f"{line.text} {asked}", "delivery", "buying")
                 is_change = name != "deadline" or says(line.text, "changing", "moving")
                 yield Said(name, value, number, is_firm, is_change or "срок" in fold(line.text))
+        for name, place, text, date in () if line.is_question or line.is_offer else reader.guesses:
+            value = stated(text, *line.quote(place)).model_copy(update={"date": date})
+            yield Said(name, value, number, is_firm=False, is_change=False, is_guess=True)
 
 
 Found = tuple[Parameter, range, str, datetime.date | None]
@@ -75,6 +69,8 @@ class _Reader:
     recent: set[Parameter]
     today: datetime.date | None
     is_typed: bool
+    month: TimePhrase | None
+    guesses: list[Found] = field(default_factory=list)
 
     def read(self) -> Iterator[Found]:
         yield from self._addresses()
@@ -94,72 +90,13 @@ class _Reader:
         return name in self.recent and is_short and says(self.line.text, "changing", "moving")
 
     def _addresses(self) -> Iterator[Found]:
-        line, text = self.line, self.line.text
-        is_cued = says(f"{text} {self.asked}", "delivery") or bool(PLACE_CUE.search(fold(text)))
-        is_cued |= self._is_change("address")
-        found = [self._street(one) for one in STREET.finditer(text)]
-        for one in () if found else BARE_STREET.finditer(text):
-            place = line.within(*one.span())
-            word, has_house = line.words[place.start], self._house(place.stop) > place.stop
-            is_name = word.text[0].isupper() and "Name" not in word.tags
-            is_after_on = line.words[place.start - 1].form == "на"
-            is_proper = text.islower() and any(
-                reading.tag.grammemes & {"Surn", "Geox"} for reading in parses(word.form)
-            )
-            is_plain = text.islower() and (is_after_on or is_cued) and word.lemma not in HOUSE_WORDS
-            if (has_house and (is_name or is_proper or is_plain)) or (
-                is_name and is_after_on and is_cued
-            ):
-                found.append(place)
-        for place in found:
-            whole = range(place.start, self._house(place.stop))
-            if self._is_denied(place) or (says(text, "offering") and not is_cued):
-                line.taken.update(whole)
+        line = self.line
+        is_cued = says(f"{line.text} {self.asked}", "delivery") or self._is_change("address")
+        for place, text in Streets(line).addresses(is_cued):
+            if self._is_denied(place) or (says(line.text, "offering") and not is_cued):
+                line.taken.update(place)
             else:
-                yield "address", whole, self._written(whole, place.stop), None
-
-    def _street(self, found: re.Match[str]) -> range:
-        start, town = found.start(), found["town"]
-        if town and not any("Geox" in one.tag for one in parses(town.split()[-1].lower())):
-            start = found.end("town") + 2
-        return self.line.within(start, found.end())
-
-    def _house(self, at: int) -> int:
-        """Where the house, building and floor that start here end."""
-        words, stop = self.line.words, at
-        amounts = {one.place.start: one for one in self.line.amounts}
-        while at < len(words):
-            word, amount = words[at], amounts.get(at)
-            after = words[amount.place.stop :][:1] if amount else ()
-            is_counting = any({"NOUN", "gent"} <= one.tags for one in after)
-            if word.form in (",", ".") or word.form in HOUSE_WORDS:
-                at += 1
-                stop = at if word.form == "этаж" and stop == at - 1 else stop
-            elif amount and amount.kind == "bare" and amount.value < 1000 and not amount.bound:
-                if is_counting and not says(after[0].form, "budget", "delivery"):
-                    break
-                at = stop = amount.place.stop
-            elif re.fullmatch(r"\d{1,3}(?:[а-я]|/\d+|к\d+)", word.form):
-                at = stop = at + 1
-            else:
-                break
-        return stop
-
-    def _written(self, place: range, house: int) -> str:
-        line, text = self.line, self.line.said(place)
-        start = line.words[place.start].start
-        for one in reversed(line.amounts):
-            if one.place.start >= house and one.place.stop <= place.stop:
-                first, last = line.words[one.place.start].start, line.words[one.place[-1]].end
-                text = text[: first - start] + one.text + text[last - start :]
-        text = re.sub(r"^(?i:улиц)[уе] ([А-ЯЁ]\w+)(?:ую|ой)\b", r"улица \1ая", text)
-        first_word = line.words[place.start]
-        if house - place.start == 1 and (reading := adjective_reading(first_word)):
-            named = reading.inflect({"nomn", "femn", "sing"})  # «на Лесную», «на Лесной»
-            is_street = named and first_word.form.endswith(("ую", "ой"))
-            text = named.word + text[len(first_word.text) :] if is_street else text
-        text = re.sub(r"^(?i:улиц)\w", "улица", re.sub(r"^(проспект)\w?", r"\1", text))
-        return capitalised(text) if house - place.start == 1 else text
+                yield "address", place, text, None
 
     def _warranties(self) -> Iterator[Found]:
         line = self.line
@@ -203,16 +140,29 @@ class _Reader:
                     *("delivery", "timing", "changing", "moving"),
                 )
                 is_aside &= len(dates) > 1 or (len(line.words) > 8 and not self.is_typed)
+                found: Found = "deadline", one.place, *date_text(self._whole(one), line, self.today)
                 if is_wanted and not is_aside and not self._is_denied(one.place):
-                    yield "deadline", one.place, *date_text(one, line, self.today)
+                    yield found
+                elif (
+                    (has_limit or self.is_typed)
+                    and not self._is_denied(one.place)
+                    and not _is_errand(line)
+                ):
+                    self.guesses.append(found)
         for amount in line.amounts:
             is_period = amount.unit and amount.unit.symbol in ("дн.", "нед.", "мес.")
             is_free = line.taken.isdisjoint(amount.place) and amount.before not in ("на", "по")
-            is_due = is_cued or (amount.before in ("через", "за") and self.is_typed)
+            is_days = amount.unit and amount.unit.symbol == "дн." and amount.value > 5
+            is_due = is_cued or (self.is_typed and (is_days or amount.before in ("через", "за")))
             is_shelf_life = re.search("годност|служб|действи|хранени", line.text)
             if is_period and is_free and is_due and not line.is_offer and not is_shelf_life:
                 text = f"в течение {period_text(amount, line)} с даты заключения контракта"
                 yield "deadline", amount.place, text, None
+
+    def _whole(self, day: TimePhrase) -> TimePhrase:
+        """«Ставим шестнадцатое» is of the month last named."""
+        month = self.month.first("m") if self.month and not re.search("[mDw]", day.shape) else None
+        return replace(day, atoms=(*day.atoms, month)) if month and day.shape.endswith("o") else day
 
     def _budgets(self) -> Iterator[Found]:
         line = self.line
@@ -229,6 +179,21 @@ class _Reader:
             is_another = is_price or is_quoted or is_spent or self._is_denied(one.place)
             if (is_own or is_cued) and not is_another:
                 yield "budget", one.place, money_text(one, line), None
+            elif (
+                not is_another
+                and not line.names_someone
+                and not says(line.text, "offering")
+                and one.value >= 10 * LEAST_MONEY
+            ):
+                self.guesses.append(("budget", one.place, money_text(one, line), None))
+
+
+def _is_errand(line: Line) -> bool:
+    """«Пропуск я закажу до десятого» is somebody's task."""
+    return any(
+        "VERB" in one.tags and one.tags & {"1per", "impr"} and "sing" in one.tags
+        for one in line.words
+    )
 
 
 def _term(line: Line, first: TimePhrase, last: TimePhrase) -> range | None:

@@ -74,6 +74,8 @@ def things_in(line: Line) -> Iterator[Thing]:
         if count and not _may_be_counted(line.words[head], count):
             count = None
         ahead = (count.place.start if count else at) - 1
+        if ahead > 1 and line.words[ahead].form == "и" and _is_modifier(line.words[ahead - 1]):
+            ahead -= 2 * ("PREP" in line.words[ahead - 2].tags)  # «для сухой и влажной уборки»
         is_governed = ahead >= 0 and "PREP" in line.words[ahead].tags
         subject = subject_named(lemma)
         place = range(at, _end(line, head, busy, lemma, subject))
