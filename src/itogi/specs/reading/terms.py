@@ -10,7 +10,7 @@ from itogi.language.dates import TimePhrase, find_times, resolve
 from itogi.language.words import fold
 from itogi.specs.reading.addresses import Streets
 from itogi.specs.reading.lines import LEAST_MONEY, Amount, Line, plain_number
-from itogi.specs.vocabulary import says
+from itogi.specs.vocabulary import may_be_a_name, says
 
 MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря".split()
 THEIRS = re.compile(r"\b(?:их|его) (?:офис|склад|адрес)|\bу них (?:офис|склад)", re.IGNORECASE)
@@ -174,7 +174,9 @@ class _Reader:
             is_own = says(clause, "budget") or is_alone
             is_cued = says(f"{line.text} {self.asked}", "budget") or self._is_change("budget")
             is_price = one.before in ("по", "за") or says(clause, "per_piece")
-            is_quoted = line.is_offer and not says(clause, "budget")
+            is_named = any(may_be_a_name(line.words[at]) for at in line.clause(one.place.start))
+            is_quoted = line.is_offer and (is_named or "«" in clause or not says(clause, "budget"))
+            is_quoted &= not re.search("бюджет|лимит|нмц", fold(clause))
             is_spent = re.search(r"\b(?:потратил|отдал|заплатил|стоил|прошл|был)", fold(clause))
             is_another = is_price or is_quoted or is_spent or self._is_denied(one.place)
             if (is_own or is_cued) and not is_another:
