@@ -54,12 +54,13 @@ def test_a_table_loads_however_it_was_saved(encoder, saved, home, content):
     ("content", "cause"),
     [
         ("", "no ОКПД2 codes"),
+        ("26.20.11\n26.20.14\n", "no ОКПД2 codes"),
         ("Привет, это не таблица", "no ОКПД2 codes"),
         (b"PK\x03\x04 broken", "not a readable XLSX"),
         (as_xlsx([*ROWS, [datetime.datetime(2011, 11, 1), "Пшеница"]]), "into dates"),
         ("26.20.11.110;Ноутбук\n26.20.11.110;Лэптоп\n", "--pairs"),
     ],
-    ids=["empty", "prose", "damaged", "dates", "pairs"],
+    ids=["empty", "codes-only", "prose", "damaged", "dates", "pairs"],
 )
 def test_a_bad_table_is_refused_and_the_loaded_one_stays(classifier, cli, saved, content, cause):
     result = cli("okpd2", "load", saved(content, "table"))

@@ -70,7 +70,7 @@ def _coded(rows: Sequence[Cells], code: re.Pattern[str]) -> Iterator[Cells]:
     texts = next(named, None) if is_header else None
     texts = _column(rows, news, codes) if texts in (None, codes) else texts
     assert texts is not None
-    for row in rows:
+    for row in rows if texts != codes else ():
         if max(codes, texts) < len(row) and code.fullmatch(row[codes]) and row[texts]:
             yield [row[codes], row[texts]]
 

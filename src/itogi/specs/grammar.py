@@ -65,7 +65,8 @@ def declined(words: Sequence[Word], head: int, case: str, number: str | None) ->
         (at for at in range(head + 1, len(words)) if not adjective_reading(words[at])), len(words)
     )
     if stop < len(words) and noun_readings(words[stop]):  # «точка беспроводного доступа»
-        while stop > head + 1 and _agree(words[stop - 1], words[stop]):
+        dependent = words[stop]
+        while stop > head + 1 and _agree(words[stop - 1], dependent):
             stop -= 1
     wanted = {case, number} | ({gender} if number == "sing" and gender else set())
     for at in (*range(head), *range(head + 1, stop)):

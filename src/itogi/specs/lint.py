@@ -30,7 +30,8 @@ EXCUSED = re.compile(
     r"|к)\b|формат\w* (?:ms|microsoft|adobe)"
 )
 MARKED = re.compile(
-    r"(\w[\w-]*)\s?[®™]|(?:товарн\w+ знак\w*|торгов\w+ марк\w+|бренд\w*|фирмы|производител[ья]|"
+    r"(?<![\w-])(\w[\w-]*+)\s?[®™]|(?:товарн\w+ знак\w*"
+    r"|торгов\w+ марк\w+|бренд\w*|фирмы|производител[ья]|"
     r"производства)\s*[:|—–-]?\s*(?:компании |фирмы |ООО "
     r"|АО )?(«[^»]{2,40}»|\"[^\"]{2,40}\"|[A-Z][\w-]+)"
 )
@@ -71,7 +72,7 @@ MEASURED = re.compile(
     r"|диагональ|скорость|емкость|напряжение|нагрузка|температура|давление|плотность|яркость|время"
     r"|срок|продолжительность|производительность|размеры?|габариты|память)\b"
 )
-BARE = re.compile(r"(?:(?:не (?:менее|более|ниже|выше)|от|до|[≥≤<>±и×xх–-])\s*|\d[\d ,.]*)+\.?")
+BARE = re.compile(r"(?:(?:не (?:менее|более|ниже|выше)|от|до|[≥≤<>±и×xх–-])\s*|\d[\d ,.]*+)+\.?")
 BLANK = re.compile(
     r"\[заполнить[^\]]*\]|\btbd\b|\?{3}|\bx{3,}\b|\bх{3,}\b|[<\[](?:указать|уточнить)"
 )
@@ -166,7 +167,7 @@ def _trademarks(text: str) -> Iterator[str]:
     for part in (
         [text] if "|" in text else re.split(r"(?<=[а-яa-z0-9»)]{3}[.;])\s+(?=[А-ЯA-Z])", text)
     ):
-        bare = re.sub(r"\S+://\S+|\S+@\S+|www\.\S+", lambda one: " " * len(one[0]), part)
+        bare = re.sub(r"(?<!\S)\S{0,60}(?:://|@|www\.)\S+", lambda one: " " * len(one[0]), part)
         marks = [(one.start, one.text) for one in split_words(bare) if _is_mark(one)]
         marks += [(one.start(), one[1] or one[2]) for one in MARKED.finditer(bare)]
         marks += [
@@ -209,12 +210,14 @@ def _unitless(cells: Sequence[str], header: Sequence[str]) -> Iterator[tuple[str
         cell for name, cell in zip(header, cells, strict=False) if re.match(r"ед\b|единиц", name)
     ]
     for at, name in enumerate(cells[:-1]):
+        if not MEASURED.search(fold(name)):
+            continue
         value = next((one for one in cells[at + 1 :] if one and one != "—"), "").strip("; ")
         is_bare = len(value) < 60 and BARE.fullmatch(fold(value)) and re.search(r"\d", value)
         is_date = re.search(r"\d\d\.\d\d\.\d\d", value)
         has_unit = bool(re.search(r"[,(] ?[^\s,()]{1,10}\)?\.?$|\bв \w+ах\b", name))
         has_unit = has_unit or any(one.strip("—-") for one in units) or any(map(unit_named, cells))
-        if is_bare and not is_date and MEASURED.search(fold(name)) and not has_unit:
+        if is_bare and not is_date and not has_unit:
             yield "unit", ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from itogi.language.lexicon import table
 from itogi.language.words import LATIN, Word, fold, parses, split_words
@@ -52,6 +52,7 @@ def unit_at(text: str, offset: int = 0) -> tuple[Unit, int] | None:
     return max(found, key=lambda pair: pair[1], default=None)
 
 
+@lru_cache(maxsize=20_000)
 def unit_named(text: str) -> Unit | None:
     text = text.strip()
     exact = next((one for one in UNITS if text and text in (one.symbol, one.okei_name)), None)

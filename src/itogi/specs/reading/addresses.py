@@ -35,7 +35,13 @@ class Streets:
     def addresses(self, is_cued: bool) -> Iterator[tuple[range, str]]:
         line, text = self.line, self.line.text
         is_cued = is_cued or bool(PLACE_CUE.search(fold(text)))
-        found = [self._street(one) for one in STREET.finditer(text)]
+        # «На улице мороз» names no street, unless the writer uses no capitals at all.
+        streets = (
+            one
+            for one in STREET.finditer(text)
+            if text.islower() or not one[0].islower() or "." in one[0]
+        )
+        found = list(map(self._street, streets))
         for one in () if found else BARE_STREET.finditer(text):
             place = line.within(*one.span())
             word, has_house = line.words[place.start], self._house(place.stop) > place.stop

@@ -66,9 +66,10 @@ class Basket:
         is_shopping = any(
             self.is_typed or self._at - one.lines[-1] <= 2 * REACH for one in self.wanted
         )
-        stance = Stance(self.lines, self._at, self.is_typed, is_shopping)
+        things = list(things_in(line))
+        stance = Stance(self.lines, self._at, things, self.is_typed, is_shopping)
         named: list[tuple[Thing, Wanted | None]] = []
-        for thing in things_in(line):
+        for thing in things:
             is_part = thing.lemma in lemmas("parts") and bool(self._focus or named)
             known = self._known(thing, line)
             if known or stance.wants(thing, is_part, named[-1][0] if named else None):
@@ -85,7 +86,7 @@ class Basket:
         for (thing, known), start, stop in zip(named, starts, [*starts[1:], None], strict=False):
             if wanted := self._take(thing, known, line):
                 self._describe(line, wanted, range(start, stop or len(line.words)), thing)
-        if not named and not self.is_typed and self._turns_away(line):
+        if not named and not self.is_typed and _turns_away(line, things):
             self._focus = None
 
     def _may_wait(self, thing: Thing, line: Line) -> bool:
@@ -135,12 +136,6 @@ class Basket:
         self._waiting, self._named_at = None, self._at
         return self.wanted[-1]
 
-    def _turns_away(self, line: Line) -> bool:
-        """«Мониторы тоже надо?» puts the laptops out of mind."""
-        others = (one for one in things_in(line) if one.is_known and not one.is_governed)
-        is_about_another = any(one.lemma not in lemmas("parts") for one in others)
-        return is_about_another and (line.is_question or says(line.text, "refusing", "owning"))
-
     def _known(self, thing: Thing, line: Line) -> Wanted | None:
         """A name with other qualities is another thing: blue pens, and red ones."""
         same = [one for one in self.wanted if one.thing.lemma == thing.lemma]
@@ -153,6 +148,8 @@ class Basket:
 
     def _take(self, thing: Thing, known: Wanted | None, line: Line) -> Wanted | None:
         at = thing.place.start
+        if known and known not in self.wanted:  # it was struck out earlier in this line
+            return None
         if known:
             is_struck = says(line.said(line.clause(at)), "refusing") or (
                 at and line.words[at - 1].form in ("без", "вместо") and not self.is_typed
@@ -250,6 +247,13 @@ class Basket:
             and later.value * 10 < wanted.amount.value
         )
         return later if (is_awaited or (is_change and is_plain and not is_about_else)) else None
+
+
+def _turns_away(line: Line, things: Sequence[Thing]) -> bool:
+    """«Мониторы тоже надо?» puts the laptops out of mind."""
+    others = (one for one in things if one.is_known and not one.is_governed)
+    is_about_another = any(one.lemma not in lemmas("parts") for one in others)
+    return is_about_another and (line.is_question or says(line.text, "refusing", "owning"))
 
 
 def _stands_alone(line: Line, amount: Amount) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itogi.language.words import fold
 from itogi.specs.reading.counts import count_in
 from itogi.specs.reading.lines import Line
-from itogi.specs.reading.things import Thing, things_in
+from itogi.specs.reading.things import Thing
 from itogi.specs.vocabulary import lemmas, says
 
 ASKS_WHAT = re.compile(
@@ -49,6 +49,7 @@ class Stance:
 
     lines: Sequence[Line]
     at: int
+    things: Sequence[Thing]
     is_typed: bool
     is_shopping: bool
 
@@ -101,7 +102,7 @@ class Stance:
             )
         if thing.count or self._is_counted(thing):
             return True
-        later = [one for one in things_in(line) if one.place.start > at]
+        later = [one for one in self.things if one.place.start > at]
         if any(
             one.count and not one.is_governed and one.place.start in line.clause(at)
             for one in later
@@ -145,7 +146,7 @@ class Stance:
     def _is_counted(self, thing: Thing) -> bool:
         """After its name and before the next thing's, or in a short sentence that follows."""
         line = self.line
-        others = (one for one in things_in(line) if one.place.start >= thing.place.stop)
+        others = (one for one in self.things if one.place.start >= thing.place.stop)
         rivals = (
             one
             for one in others
