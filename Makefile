@@ -8,7 +8,7 @@ demo: $(READY)
 	@$(BIN)/itogi minutes examples/bakery-2026-03-10.txt
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check

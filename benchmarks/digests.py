@@ -17,8 +17,8 @@ from statistics import fmean
 import pypdfium2
 
 import itogi
-from itogi.bench.scenarios import lines_by_fifth
 from itogi.bench.scoring.measures import rouge
+from itogi.digests.coverage import lines_by_fifth
 from itogi.language.sentences import split_sentences
 from itogi.language.words import split_words
 
@@ -55,7 +55,7 @@ def against_textrank(paths: list[Path]) -> None:
         own = cut(" ".join(item.text for item in digest.items), length)
         ours.append(rouge(abstract, own)["ROUGE-2"][0])
         theirs.append(rouge(abstract, by_textrank(source, len(own.split())))["ROUGE-2"][0])
-        fifths.append(all(lines_by_fifth(digest, source)))
+        fifths.append(all(lines_by_fifth(digest.items, source)))
     wins = sum(own > other for own, other in zip(ours, theirs, strict=True))
     print(f"ROUGE-2: lite {fmean(ours):.4f}, TextRank {fmean(theirs):.4f}")
     print(f"lite is ahead on {wins} of {len(ours)}, and cites every fifth of {sum(fifths)}")
@@ -85,7 +85,7 @@ def scale(path: Path) -> None:
                 peak, seconds = used.ru_maxrss, used.ru_utime + used.ru_stime
                 source = itogi.read(part)
                 fifths = lines_by_fifth(
-                    itogi.Document.model_validate_json(result.read_bytes()), source
+                    itogi.Document.model_validate_json(result.read_bytes()).items, source
                 )
             words = sum(len(one.text.split()) for one in source.segments)
             print(

@@ -6,7 +6,7 @@ import pytest
 
 import itogi
 from itogi.app import digesting
-from itogi.bench.scenarios import lines_by_fifth
+from itogi.digests.coverage import lines_by_fifth
 from tests.readers.papers import pdf_of
 from tests.texts import BEES, BRIDGE, OVEN, page, survey, texts_of
 
@@ -29,7 +29,7 @@ def test_a_digest_keeps_to_its_length_quotes_exactly_and_cites_every_fifth(saved
     path = saved(survey())
     digest, source = itogi.digest(path, words=words), itogi.read(path)
     assert 0.6 * words <= len(texts_of(digest).split()) <= 1.15 * words
-    assert all(lines_by_fifth(digest, source))
+    assert all(lines_by_fifth(digest.items, source))
     assert texts_of(digest).count("Nothing else") <= 1
     for one in (one for item in digest.items for one in item.evidence):
         assert one.quote in source.segments[one.segment].text

@@ -104,3 +104,9 @@ def test_an_estimate_spends_nothing_and_foretells_the_calls(
         assert (
             f"0, and {calls} from the cache" in cli("digest", path, "--estimate", *options).stdout
         )
+
+
+def test_a_digest_of_the_opening_alone_gets_a_warning(server, saved, caplog):
+    server.reply = ["- The harbour in district 100 ordered 500 new ropes."]
+    itogi.digest(saved(survey()), base_url=server.url)
+    assert "No line cites these fifths of the text: 2, 3, 4, 5." in caplog.text

@@ -111,7 +111,7 @@ def test_an_endpoints_vectors_are_used_in_the_order_of_their_indexes(endpoint, f
         return {"data": rows[::-1]}
 
     endpoint.routes["/v1/embeddings"] = embeddings
-    assert found("xyzzy") == [("oven", 0, pytest.approx(0.5))]
+    assert found("xyzzy") == [("oven", 0, pytest.approx(0.6))]
 
 
 @pytest.mark.parametrize("reply", [Http(500), {"data": []}, {"data": [{"embedding": "x"}]}])

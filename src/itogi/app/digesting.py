@@ -1,7 +1,8 @@
 """Digests of what was gathered."""
 
+import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from itogi.app.models import Models
 from itogi.app.searching import ledger_of
 from itogi.digests.assembly import assembled, language_of
 from itogi.digests.combine import combined, spread
+from itogi.digests.coverage import lines_by_fifth
 from itogi.digests.extract import extract
 from itogi.digests.focus import focused
 from itogi.digests.points import in_order
@@ -18,12 +20,14 @@ from itogi.digests.request import Request
 from itogi.digests.writing import Writer
 from itogi.domain.document import Document, Estimate, Item, Run
 from itogi.domain.errors import InputError
-from itogi.domain.source import Language
+from itogi.domain.source import Language, Source
 from itogi.llm.gateway import Gateway
 from itogi.search.library import Library, Searcher
 from itogi.search.passages import Text
 
-EXTRACT = "extract"
+EXTRACT, LONG_WORDS = "extract", 2000
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -41,6 +45,14 @@ def check_request(models: Models, request: Request) -> None:
 def timed(document: Document, started: float) -> Document:
     run = document.run.model_copy(update={"seconds": round(time.perf_counter() - started, 2)})
     return document.model_copy(update={"run": run})
+
+
+def _warn_of_gaps(items: Sequence[Item], source: Source) -> None:
+    """A model may merge its notes by keeping the first of them."""
+    counts = lines_by_fifth(items, source)
+    if sum(len(one.text.split()) for one in source.segments) > LONG_WORDS and counts.count(0) > 1:
+        missed = ", ".join(str(at) for at, count in enumerate(counts, 1) if not count)
+        log.warning("No line cites these fifths of the text: %s. Tier lite cites all five.", missed)
 
 
 @dataclass(frozen=True)
@@ -62,6 +74,8 @@ class Digester:
             if self.models.choice.chain
             else (self._extracts(texts), Run(strategy=EXTRACT), [])
         )
+        if run.model and not focus and len(texts) == 1:
+            _warn_of_gaps(items, next(iter(texts.values())).source)
         problems = [*gathered.problems, *problems]
         return assembled("digest", language, focus, items, gathered.sources, problems, run)
 

@@ -18,6 +18,7 @@ from itogi.app.memo import FileMemo
 from itogi.app.models import Models
 from itogi.app.searching import open_searcher
 from itogi.bench.files import parsed
+from itogi.digests.coverage import lines_by_fifth
 from itogi.digests.request import DigestStrategy, Request
 from itogi.domain.document import Document, Run
 from itogi.domain.errors import InputError
@@ -28,7 +29,6 @@ from itogi.search.library import Library, Searcher
 from itogi.search.passages import Text
 
 NEEDLES = Path(__file__).with_name("needles.toml")
-FIFTHS = 5
 ASK = "ask"
 
 
@@ -95,7 +95,7 @@ class Scenario:
             Library([self.text], self.searcher)
         for strategy in strategies:
             made, seconds = self._digest(self.gathered, Request(None, words, None, strategy))
-            yield _outcome(strategy, lines_by_fifth(made, self.text.source), [made], seconds)
+            yield _outcome(strategy, lines_by_fifth(made.items, self.text.source), [made], seconds)
 
     def _digest(self, gathered: Gathered, request: Request) -> tuple[Document, float]:
         started = time.perf_counter()
@@ -128,17 +128,6 @@ def planted(source: Source, needles: Sequence[Needle]) -> Source:
         changed = f"{text[:cut]}{closing} {needle.fact}{text[cut:]}"
         segments[at] = segments[at].model_copy(update={"text": changed})
     return source.model_copy(update={"segments": tuple(segments)})
-
-
-def lines_by_fifth(document: Document, source: Source) -> list[int]:
-    """By each supported line's strongest quote."""
-    ends = list(accumulate(len(one.text) for one in source.segments))
-    counts = [0] * FIFTHS
-    for first in (item.evidence[0] for item in document.items if item.supported and item.evidence):
-        text = source.segments[first.segment].text
-        offset = ends[first.segment] - len(text) + max(text.find(first.quote), 0)
-        counts[FIFTHS * offset // ends[-1]] += 1
-    return counts
 
 
 def _needles_for(language: Language, file: Path | None) -> Needles:

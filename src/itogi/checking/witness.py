@@ -19,6 +19,7 @@ from itogi.language.words import Word
 from itogi.llm.tokens import text_tokens
 from itogi.minutes.ledger import Ledger
 from itogi.minutes.pipeline import lite_ledger
+from itogi.minutes.wording.text import with_sequel_put_in
 
 # What is said of a subject fades with each sentence: slowly after it, faster before it.
 FADING_AFTER, FADING_BEFORE, REACH = 0.93, 0.88, 6
@@ -93,7 +94,7 @@ class Witness:
     def kept(self) -> list[Kept]:
         record, kept = self.record, []
         for thread, item in self.ledger.kept.items():
-            text = record.text(item.text)
+            text = record.text(with_sequel_put_in(item.text, self.language))
             sure = (spot.number for spot in thread.spots if thread.presence[spot] > 0.5)
             sentences = tuple(dict.fromkeys([*record.quoted(item.evidence), *sure]))
             said = text.stems.union(*(self.lines[number].stems for number in sentences))

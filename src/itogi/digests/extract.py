@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
 
+from itogi.digests.coverage import FIFTHS
 from itogi.digests.points import OPENING, WHOLE_ENDING, Chosen, as_point, in_order
 from itogi.domain.document import Item
 from itogi.language.lexicon import listed
@@ -17,7 +18,7 @@ from itogi.search.index import terms_of
 from itogi.search.passages import Said, Text
 
 # Each stretch of the text gets its turn. There are five of them, or a multiple of five.
-FIFTHS, WORDS_A_STRETCH = 5, 30
+WORDS_A_STRETCH = 30
 # A sentence at the edge of a stretch stands for it poorly.
 EDGE = 0.5
 LEAST_TERMS = 3

@@ -13,7 +13,9 @@ from itogi.minutes.wording.tidy import capitalised, tidy, write
 from itogi.search.index import terms_of
 from itogi.search.passages import Said
 
-OPENING = re.compile(r"(?:[—–-]+|\d+(?:[.-]\d+)*[.)]|[а-яa-z]\))\s+")
+OPENING = re.compile(
+    r"(?:[—–-]+|\d+(?:[.-]\d+)*[.)]|\d+(?:\.\d+)+(?=\s+[А-ЯA-Z][а-яa-z])|[а-яa-z]\))\s+"
+)
 FOOTNOTE = re.compile(r"\[\d{1,3}\]")
 WHOLE_ENDING = re.compile(r"[.!?…;][\"»”)']*$")
 # Two lines say one thing if they share this much of the shorter one's terms, and their figures.

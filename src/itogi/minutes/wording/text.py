@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from itogi.domain.source import Language
 from itogi.language.lexicon import listed
-from itogi.language.words import Word, find_listed
+from itogi.language.words import Word, find_listed, split_words
 from itogi.minutes.deadlines import Deadline, deadlines_in
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
@@ -111,6 +112,13 @@ def fact_draft(ranked: Sequence[Statement]) -> Draft:
     if words:
         return Draft(main, words, tuple(one.spot for one in corrections))
     return Draft(corrections[-1], cleaned(corrections[-1]), (main.spot,))
+
+
+def with_sequel_put_in(text: str, language: Language) -> str:
+    """The likelier reading of «X; позже: Y», which is too unsure to print as a fact."""
+    first, mark, later = text.partition(SEQUEL[language])
+    words = corrected(split_words(first), split_words(later), language) if mark else None
+    return write(words) if words else later or text
 
 
 def _corrects(statement: Statement) -> bool:
