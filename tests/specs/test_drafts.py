@@ -18,6 +18,11 @@ CATALOGUE = """\
 """
 
 
+@pytest.fixture(scope="module")
+def planning_minutes(encoder, shared_data):
+    return itogi.minutes(shared_data / "meetings-ru/02-planning.txt")
+
+
 def chapters(draft):
     return [one.id for one in draft.spec.chapters]
 
@@ -103,6 +108,33 @@ def test_ranges_turn_figures_into_bounds():
     assert list(values(laptop).values()) == ["не менее 16 ГБ", "не более 2 кг", "300 мм"]
 
 
+@pytest.mark.parametrize("form", ["json", "md", "docx", "html"])
+def test_the_planning_meetings_minutes_give_its_purchase(planning_minutes, tmp_path, form):
+    itogi.save(planning_minutes, tmp_path / f"minutes.{form}")
+    assert {one.text for one in itogi.spec(source=tmp_path / f"minutes.{form}").items} == {
+        "Сервер — 3 шт.",
+        "Коммутатор — 2 шт.",
+        "Бюджет: 4 000 000 руб. с НДС",
+        "Адрес: улица Монтажников, дом 14, корпус 2",
+        "Срок: до 16 июня",
+    }
+
+
+def test_a_form_in_a_file_is_read_as_if_typed(saved):
+    form = (
+        "Предмет: 10 ноутбуков\nАдрес: ул. Речная, 5\nСрок: 1 марта 2027 года\nБюджет: 900 000 руб."
+    )
+    read, typed = itogi.spec(source=saved(form)), itogi.spec(form)
+    assert [one.text for one in read.items] == [one.text for one in typed.items]
+    assert len(read.items) == 4
+
+
+def test_a_text_has_the_last_word_over_a_long_meeting(saved):
+    talk = MEETING + "[Вера 30:00] Теперь про отпуска.\n[Глеб 30:10] Давайте.\n" * 40
+    texts = [one.text for one in itogi.spec("2 стола, бюджет 300 тысяч", source=saved(talk)).items]
+    assert texts[:3] == ["Кресло — 12 шт.", "Стол — 2 шт.", "Бюджет: 300 000 руб."]
+
+
 def test_minutes_and_a_text_can_be_drafted_from(encoder, saved, tmp_path):
     talk = (
         "Вера: Решили купить восемь кресел для переговорной.\nГлеб: Хорошо, я закажу их до пятницы."
@@ -163,6 +195,7 @@ def test_a_models_proposals_are_marked_and_screened(server, saved):
         row("Коллекция", "Ikea"),
         row("Каркас", "как у Ромашки-Мебель"),
         row("Спинка", "по ГОСТ 1-99"),
+        row("Тип опоры", "Тип опоры"),
     ]
     clauses = [
         "Кромки должны быть скруглены.",
@@ -178,7 +211,7 @@ def test_a_models_proposals_are_marked_and_screened(server, saved):
         ("ткань", "proposed"),
         ("не менее 100", "stated"),
     )
-    assert not {"Коллекция", "Каркас", "Спинка"} & set(found)
+    assert not {"Коллекция", "Каркас", "Спинка", "Тип опоры"} & set(found)
     proposed = [
         one.text
         for chapter in draft.spec.chapters

@@ -74,9 +74,10 @@ def draft_of(
 
 def _source(text: str | None, given: Place | Document | None, inputs: Inputs) -> Source:
     from itogi.app.documents import document_at
+    from itogi.app.summaries import read_summary, summary_lines
     from itogi.readers.files import printable
     from itogi.specs.reading.lines import typed_source
-    from itogi.specs.reading.minutes import source_of_minutes
+    from itogi.specs.reading.sources import source_of_minutes, source_of_written, with_fields
 
     if len(text or "") > MOST_CHARACTERS:
         raise InputError(
@@ -91,7 +92,15 @@ def _source(text: str | None, given: Place | Document | None, inputs: Inputs) ->
     if document and document.spec:
         raise InputError("That is a specification already", "Change it with `itogi edit`")
     assert document or not isinstance(given, Document)
-    source = source_of_minutes(document) if document else inputs.read(str(given))
+    if document:
+        source = source_of_minutes(document)
+    else:
+        source = with_fields(inputs.read(str(given)))
+        is_page = Path(str(given)).suffix.lower() in (".html", ".htm")
+        written = (
+            read_summary(str(given), inputs.models) if is_page else "\n".join(summary_lines(source))
+        )
+        source = source_of_written(written, source)
     if source.language != "ru":
         raise InputError(
             "Specifications are drafted from Russian only", "Say what to buy in Russian"

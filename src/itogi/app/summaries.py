@@ -17,8 +17,8 @@ from itogi.readers.files import opened, read_text
 from itogi.writers.formats import Output
 
 MOST_CHARACTERS = 300_000
-# In our own page: the quotes, where they stand, the hint, and what was withdrawn.
-NOT_CLAIMS = "//*[@class='quotes' or @class='source' or @class='hint' or @class='fold']"
+# In our own page: the quotes, the hint, and what was withdrawn.
+NOT_CLAIMS = "//*[@class='quotes' or @class='hint' or @class='fold']"
 
 
 def read_summary(path: str | os.PathLike[str], models: Models) -> str:
@@ -26,9 +26,9 @@ def read_summary(path: str | os.PathLike[str], models: Models) -> str:
     with opened(Path(path)) as given:
         text = read_text(given) if given.kind == "text" else None
     if text is None:
-        text = "\n".join(_lines(Inputs(models).read(path)))
+        text = "\n".join(summary_lines(Inputs(models).read(path)))
     elif HTML.match(text):
-        text = "\n".join(_lines(source_in(_without_quotes(text))))
+        text = "\n".join(summary_lines(source_in(_without_quotes(text))))
     elif text.lstrip().startswith("{") and '"' in text[:100]:
         try:
             text = str(Output().write(Document.model_validate_json(text)))
@@ -50,12 +50,14 @@ def _without_quotes(page: str) -> str:
     tree = html.document_fromstring(page.encode(), html.HTMLParser(encoding="utf-8"))
     for element in tree.xpath(NOT_CLAIMS):
         element.drop_tree()
+    for place in tree.find_class("source"):  # as Markdown has it
+        place.text = f" ({place.text})"
     for label in tree.find_class("kind"):
         label.text = f"{label.text}:"
     return str(html.tostring(tree, encoding="unicode", doctype="<!doctype html>"))
 
 
-def _lines(source: Source) -> Iterator[str]:
+def summary_lines(source: Source) -> Iterator[str]:
     for one in source.segments:
         text = " ".join(one.text.split())
         is_heading = one.text == source.title or (one.heading or "").endswith(one.text)

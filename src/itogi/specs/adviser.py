@@ -141,7 +141,14 @@ class Adviser:
         for one in found.rows[:MOST_ROWS] if found else ():
             name, unit = " ".join(one.name.split()), one.unit.strip()
             value = re.sub(rf"(?<=\d) ?{re.escape(unit)}$", "", " ".join(one.value.split()))
-            is_row = CYRILLIC.search(name) and value and not NO_CHARACTERISTIC.search(name)
+            is_row = CYRILLIC.match(name) and value and not NO_CHARACTERISTIC.search(name)
+            # A weak model echoes the question, and puts a unit to anything.
+            is_row = (
+                is_row
+                and _roots(name) != _roots(position.name)
+                and not _roots(value) >= _roots(name)
+            )
+            unit = unit if re.search(r"\d", value) else ""
             if is_row and self.is_fit(f"{name} | {value} {unit}"):
                 name = capitalised(name.removesuffix(f", {unit}"))
                 rows.append(Row(name=name, value=proposed(value), unit=unit, is_main=one.is_main))
@@ -160,7 +167,10 @@ class Adviser:
         added = [
             Clause(text=text, origin="proposed")
             for text in dict.fromkeys(texts)
-            if CYRILLIC.search(text) and text not in known and self.is_fit(text)
+            if CYRILLIC.search(text)
+            and len(text.split()) > 3
+            and text not in known
+            and self.is_fit(text)
         ]
         return chapter.model_copy(update={"clauses": (*chapter.clauses, *added[:MOST_CLAUSES])})
 

@@ -47,7 +47,6 @@ class Wanted:
 @dataclass
 class Basket:
     lines: Sequence[Line]
-    is_typed: bool
     wanted: list[Wanted] = field(default_factory=list)
     struck: list[str] = field(default_factory=list)
     _focus: Wanted | None = None
@@ -57,17 +56,17 @@ class Basket:
 
     def fill(self) -> list[Wanted]:
         for self._at, line in enumerate(self.lines):  # noqa: B020
-            if not self.is_typed and self._at - self._named_at > REACH:
+            if not line.is_typed and self._at - self._named_at > REACH:
                 self._focus = None
             self._read(line)
         return self.wanted
 
     def _read(self, line: Line) -> None:
         is_shopping = any(
-            self.is_typed or self._at - one.lines[-1] <= 2 * REACH for one in self.wanted
+            line.is_typed or self._at - one.lines[-1] <= 2 * REACH for one in self.wanted
         )
         things = list(things_in(line))
-        stance = Stance(self.lines, self._at, things, self.is_typed, is_shopping)
+        stance = Stance(self.lines, self._at, things, is_shopping)
         named: list[tuple[Thing, Wanted | None]] = []
         for thing in things:
             is_part = thing.lemma in lemmas("parts") and bool(self._focus or named)
@@ -86,7 +85,7 @@ class Basket:
         for (thing, known), start, stop in zip(named, starts, [*starts[1:], None], strict=False):
             if wanted := self._take(thing, known, line):
                 self._describe(line, wanted, range(start, stop or len(line.words)), thing)
-        if not named and not self.is_typed and _turns_away(line, things):
+        if not named and not line.is_typed and _turns_away(line, things):
             self._focus = None
 
     def _may_wait(self, thing: Thing, line: Line) -> bool:
@@ -109,7 +108,7 @@ class Basket:
             self._focus and not self._focus.amount and self._at - self._named_at < WAIT
         )
         span = range(thing.place.stop if earlier is line else 0, len(line.words))
-        count = count_in(line, self.is_typed, span, thing)
+        count = count_in(line, span, thing)
         if is_passed or not count or line.is_question or line.is_offer or self._named_at > at:
             return None
         is_wanted = says(line.said(line.clause(count.place.start)), "buying", "wanting")
@@ -117,15 +116,15 @@ class Basket:
         is_plain = (
             earlier is not line
             and opens_with_count(line, before)
-            and not is_owned(earlier, thing.place.start, self.is_typed)
+            and not is_owned(earlier, thing.place.start)
         )
         if (
             not (is_wanted or is_plain)
-            or is_owned(line, count.place.start, self.is_typed)
+            or is_owned(line, count.place.start)
             or not _stands_alone(line, count)
         ):
             return None
-        if not self.is_typed and not stance.is_about_money():
+        if not line.is_typed and not stance.is_about_money():
             return None
         quantity = stated(count.text, *line.quote(count.place))
         self.wanted.append(
@@ -141,7 +140,7 @@ class Basket:
         same = [one for one in self.wanted if one.thing.lemma == thing.lemma]
         for one in sorted(same, key=lambda one: -len(one.thing.qualities & thing.qualities)):
             own, new = one.thing.qualities, thing.qualities
-            is_listed = self.is_typed and new and own != new and not new <= own and one.amount
+            is_listed = line.is_typed and new and own != new and not new <= own and one.amount
             if not is_listed and (not own or not new or own & new or not thing.count):
                 return one
         return None
@@ -152,7 +151,7 @@ class Basket:
             return None
         if known:
             is_struck = says(line.said(line.clause(at)), "refusing") or (
-                at and line.words[at - 1].form in ("без", "вместо") and not self.is_typed
+                at and line.words[at - 1].form in ("без", "вместо") and not line.is_typed
             )
             is_struck = is_struck or (at < 2 and says(line.text, "refusing") and not line.amounts)
             if is_struck and not line.is_question and "стар" not in line.said(thing.place):
@@ -162,7 +161,7 @@ class Basket:
                 return None
             self._focus, self._named_at = known, self._at
             is_aside = thing.is_governed and not thing.count
-            return None if is_aside or is_owned(line, at, self.is_typed) else known
+            return None if is_aside or is_owned(line, at) else known
         place = range((thing.count or thing).place.start, thing.place.stop)
         self._focus, self._named_at = Wanted(thing, line.quote(place), [self._at]), self._at
         self.wanted.append(self._focus)
@@ -171,7 +170,7 @@ class Basket:
     def _describe(self, line: Line, wanted: Wanted, span: range, thing: Thing | None) -> None:
         is_asked = says(line.text, "buying", "wanting", "changing")
         is_offer = line.is_offer and not is_asked and wanted.lines != [self._at]
-        if not span or is_offer or (line.is_question and not self.is_typed):
+        if not span or is_offer or (line.is_question and not line.is_typed):
             return
         line.taken.update(thing.place if thing else ())
         amount = self._quantity(line, wanted, span, thing)
@@ -194,11 +193,11 @@ class Basket:
             wanted.lines.append(self._at)
         elif thing and re.search(r"столько же", line.said(line.clause(thing.place.start))):
             wanted.quantity = self.wanted[max(self.wanted.index(wanted) - 1, 0)].quantity
-        if not is_owned(line, span.start, self.is_typed) or thing:
+        if not is_owned(line, span.start) or thing:
             is_own_turn = line.sentence.turn == self.lines[wanted.lines[0]].sentence.turn
             asked = self._at and ASKS_KIND.search(fold(self.lines[self._at - 1].text))
             is_answer = asked and self._at - wanted.lines[-1] <= REACH
-            is_near = self.is_typed or (is_own_turn and self._at - wanted.lines[0] <= 3)
+            is_near = line.is_typed or (is_own_turn and self._at - wanted.lines[0] <= 3)
             for row in rows_in(line, span, is_near or bool(is_answer)):
                 if is_near or row.name not in (PURPOSE, "Число человек", "Содержание"):
                     wanted.rows[row.name] = _joined(wanted.rows.get(row.name), row)
@@ -213,17 +212,13 @@ class Basket:
     def _quantity(
         self, line: Line, wanted: Wanted, span: range, thing: Thing | None
     ) -> Amount | None:
-        later = count_in(line, self.is_typed, span, thing or wanted.thing)
+        later = count_in(line, span, thing or wanted.thing)
         if thing and thing.count and thing.count.before not in ("не", "вместо", "по"):
             is_corrected = later and (later.before == "а" or says(later.before, "changing"))
             return later if is_corrected else thing.count
         if thing:
             return later
-        if (
-            not later
-            or is_owned(line, later.place.start, self.is_typed)
-            or not _stands_alone(line, later)
-        ):
+        if not later or is_owned(line, later.place.start) or not _stands_alone(line, later):
             return None
         asked = " ".join(one.text for one in self.lines[max(self._at - 2, 0) : self._at])
         is_awaited = not wanted.amount and (
@@ -240,7 +235,7 @@ class Basket:
             one.text for one in self.lines[max(self._at - 1, 0) : self._at] if one.is_question
         )
         is_about_else = says(f"{line.text} {question}", "budget", "timing") or "аранти" in question
-        is_about_else &= not self.is_typed
+        is_about_else &= not line.is_typed
         is_plain = is_plain and not (
             wanted.amount
             and wanted.amount.kind == "bulk"

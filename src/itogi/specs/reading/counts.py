@@ -11,9 +11,7 @@ TIMES = ("х", "x", "×", "—", "–", "-", ":", "|", "количестве", "
 MOST_BARE = 50_000
 
 
-def count_in(
-    line: Line, is_typed: bool, span: range, thing: Thing, is_strict: bool = False
-) -> Amount | None:
+def count_in(line: Line, span: range, thing: Thing, is_strict: bool = False) -> Amount | None:
     """Pieces go before a bare figure, and that before kilograms; the last before the first."""
     found = []
     for one in line.amounts:
@@ -31,7 +29,7 @@ def count_in(
             one.kind == "count" and start - span.start < 6
         ):
             found.append((2, start, one))
-        elif one.kind == "bare" and (is_last or is_typed) and not _is_size(line, one):
+        elif one.kind == "bare" and (is_last or line.is_typed) and not _is_size(line, one):
             is_money = line.is_money(one) and (line.names_someone or says(line.text, "budget"))
             is_money = is_money or one.value >= MOST_BARE
             is_of_another = not is_last and (word[0].tags & {"gent"} or one.before not in TIMES)

@@ -23,7 +23,7 @@ SHORT_UNIT = re.compile(r"(?:\b(?:ул|д|г|кв|корп|стр|пер|про�
 CODED = re.compile(r"(?:№|\bкат\.?|\bкатегории) ?$")
 SIZE = re.compile(r"\d+(?:[,.]\d+)?(?:\s?[хx×*]\s?\d+(?:[,.]\d+)?){1,2}")
 BREAKS = frozenset(",;:()") | {"а", "но", "и", "плюс"}
-LEAST_MONEY = 1000
+LEAST_MONEY, MOST_TYPED_LINES = 1000, 300
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,20 @@ class Amount:
 
 @dataclass(eq=False)
 class Line:
-    """`taken` gathers the words that have been given a meaning."""
+    """`taken` gathers the words that have been given a meaning.
+
+    A typed line is all about the purchase, and a spoken one may be about anything.
+    """
 
     sentence: Sentence
     words: tuple[Word, ...]
     amounts: list[Amount]
+    is_typed: bool
     taken: set[int] = field(default_factory=set)
+
+    @property
+    def start(self) -> float | None:
+        return self.sentence.pieces[0].segment.start
 
     @property
     def text(self) -> str:
@@ -119,10 +127,16 @@ def typed_source(text: str) -> Source:
 
 
 def lines_of(source: Source) -> list[Line]:
-    return [line_of(one) for one in _sentences(source)]
+    is_request = len(source.speakers) < 2 and len(source.segments) <= MOST_TYPED_LINES
+
+    def is_typed(segment: Segment) -> bool:
+        is_added = len(source.speakers) > 1 and not segment.speaker and not segment.source
+        return segment.start is None and (is_request or is_added)
+
+    return [line_of(one, is_typed(one.pieces[0].segment)) for one in _sentences(source)]
 
 
-def line_of(sentence: Sentence) -> Line:
+def line_of(sentence: Sentence, is_typed: bool) -> Line:
     text = BLANKED.sub(lambda found: " " * len(found[0]), sentence.text)
     text = text.lower() if text.isupper() and len(text.lower()) == len(text) else text
     glued = (one for one in GLUED.finditer(text) if not one[1] or _is_unit(one[1]))
@@ -145,7 +159,7 @@ def line_of(sentence: Sentence) -> Line:
             replace(words[first], text=words[first].text.lower()),
             *words[first + 1 :],
         )
-    line = Line(sentence, words, [])
+    line = Line(sentence, words, [], is_typed)
     line.amounts = list(_amounts(line, text))
     return line
 

@@ -15,7 +15,7 @@ from itogi.specs.vocabulary import is_brand, lemmas, may_be_a_name, says, unit_n
 
 # A date or a sum with no word of buying counts from so many sentences before the first thing is
 # named to so many after the last.
-BEFORE, AFTER = 6, 45
+BEFORE, AFTER, NEAR_SECONDS = 6, 45, 300
 CUES = ("buying", "wanting", "delivery", "timing", "budget")
 
 
@@ -39,28 +39,25 @@ class Purchase:
 
 
 def read_purchase(source: Source, today: datetime.date | None) -> Purchase:
-    lines, is_typed = lines_of(source), len(source.speakers) < 2 and len(source.segments) < 200
-    terms = list(terms_in(lines, today, is_typed))
-    basket = Basket(lines, is_typed)
+    lines = lines_of(source)
+    terms, basket = list(terms_in(lines, today)), Basket(lines)
     wanted = basket.fill()
     named = [at for one in wanted for at in one.lines]
+
+    def is_near(number: int) -> bool:
+        return lines[number].is_typed or any(_is_near(lines, number, at) for at in named)
+
     parameters: dict[Parameter, Value] = {}
     guesses: dict[Parameter, Value] = {}
     for one in terms:
-        is_near = is_typed or any(-BEFORE <= one.line - at <= AFTER for at in named)
-        is_firm = one.is_firm and one.line >= min(named, default=0)
-        if one.is_guess and is_near and (is_typed or one.line >= min(named)):
+        is_after = lines[one.line].is_typed or one.line >= min(named, default=0)
+        is_news = one.is_change or one.name not in parameters
+        if one.is_guess and is_after and is_near(one.line):
             guesses.setdefault(one.name, one.value)
-        elif not one.is_guess and (
-            is_firm or (is_near and (one.is_change or one.name not in parameters))
-        ):
+        elif not one.is_guess and ((one.is_firm and is_after) or (is_news and is_near(one.line))):
             parameters[one.name] = one.value
     parameters |= {name: value for name, value in guesses.items() if name not in parameters}
-    near = [
-        line
-        for number, line in enumerate(lines)
-        if is_typed or any(-BEFORE <= number - at <= AFTER for at in named)
-    ]
+    near = [line for number, line in enumerate(lines) if is_near(number)]
     prices = (
         one.text
         for line in near
@@ -72,9 +69,16 @@ def read_purchase(source: Source, today: datetime.date | None) -> Purchase:
         parameters,
         tuple(dict.fromkeys(_names(near, source.speakers))),
         tuple(dict.fromkeys(prices)),
-        tuple(dict.fromkeys(one for line in lines if is_typed for one in _unused(line))),
+        tuple(dict.fromkeys(one for line in lines if line.is_typed for one in _unused(line))),
         tuple(basket.struck),
     )
+
+
+def _is_near(lines: Sequence[Line], number: int, named: int) -> bool:
+    """Minutes have so few lines that only the clock tells one topic from the next."""
+    own, other = lines[number].start, lines[named].start
+    is_soon = own is None or other is None or abs(own - other) <= NEAR_SECONDS
+    return is_soon and -BEFORE <= number - named <= AFTER
 
 
 def _names(lines: Sequence[Line], speakers: Sequence[str]) -> Iterator[str]:

@@ -23,7 +23,7 @@ AHEAD = 25
 LONGEST_CLAUSE = 12
 
 
-def is_owned(line: Line, at: int, is_typed: bool) -> bool:
+def is_owned(line: Line, at: int) -> bool:
     """Or past, or idly wished for."""
     place = line.clause(at)
     text = fold(line.said(place))
@@ -31,7 +31,9 @@ def is_owned(line: Line, at: int, is_typed: bool) -> bool:
         {"VERB", "past"} <= line.words[one].tags or "PRTS" in line.words[one].tags for one in place
     )
     is_wish = says(text, "deciding", "wanting") or re.search(r"\bхватит\b", text)
-    is_idle = not is_typed and re.search(r"\b(?:(?<!еще )(?<!нам )(?<!вот )бы|если|может)\b", text)
+    is_idle = not line.is_typed and re.search(
+        r"\b(?:(?<!еще )(?<!нам )(?<!вот )бы|если|может)\b", text
+    )
     is_old = any(one.lemma == "иметься" for one in line.words[max(at - 2, 0) : at + 1])
     return bool(is_old or is_idle or ((is_past or says(text, "owning")) and not is_wish))
 
@@ -50,7 +52,6 @@ class Stance:
     lines: Sequence[Line]
     at: int
     things: Sequence[Thing]
-    is_typed: bool
     is_shopping: bool
 
     @property
@@ -65,11 +66,7 @@ class Stance:
         if not could_be_bought(thing) or (thing.is_governed and not is_hired):
             return False
         is_refused = says(clause, "refusing") and len(line.clause(at)) <= LONGEST_CLAUSE
-        if (
-            is_owned(line, at, self.is_typed)
-            or is_refused
-            or (line.is_question and not self.is_typed)
-        ):
+        if is_owned(line, at) or is_refused or (line.is_question and not self.line.is_typed):
             return False
         has_pieces = any(one.kind == "count" and one.place.start > at for one in line.amounts)
         is_listed_alone = has_pieces and not thing.count and not previous
@@ -78,9 +75,9 @@ class Stance:
         nouns = {one.lemma for one in line.words[:at] if "NOUN" in one.tags}
         is_first = nouns <= lemmas("openers")
         is_asked = says(clause, "buying", "wanting") or bool(is_hired or (nouns and is_first))
-        if line.is_offer and not is_asked and not (self.is_typed and not self.is_shopping):
+        if line.is_offer and not is_asked and not (self.line.is_typed and not self.is_shopping):
             return False
-        if self.is_typed:
+        if self.line.is_typed:
             return self._is_requested(thing, previous, is_asked, is_first)
         return self._is_agreed(thing, previous, is_asked, is_first and has_pieces)
 
@@ -156,7 +153,7 @@ class Stance:
         span = range(thing.place.stop, stop or len(line.words))
         if "столько же" in line.said(line.clause(thing.place.start)):
             return True
-        if count_in(line, self.is_typed, span, thing, is_strict=not thing.is_known):
+        if count_in(line, span, thing, is_strict=not thing.is_known):
             return True
         return any(
             opens_with_count(one, line) for one in self.lines[self.at + 1 : self.at + 2] if not stop

@@ -33,7 +33,7 @@ class Said:
     is_guess: bool = False
 
 
-def terms_in(lines: Sequence[Line], today: datetime.date | None, is_typed: bool) -> Iterator[Said]:
+def terms_in(lines: Sequence[Line], today: datetime.date | None) -> Iterator[Said]:
     """Marks the words that it reads as taken."""
     last: dict[Parameter, int] = {}
     month = None
@@ -41,16 +41,18 @@ def terms_in(lines: Sequence[Line], today: datetime.date | None, is_typed: bool)
         # An answer has the subject of its question.
         asked = " ".join(one.text for one in lines[max(number - 2, 0) : number] if one.is_question)
         recent = {name for name, at in last.items() if number - at <= 6}
-        reader = _Reader(line, asked, recent, today, is_typed, month)
+        reader = _Reader(line, asked, recent, today, month)
         month = next((one for one in find_times(line.words, "ru") if "m" in one.shape), month)
         for name, place, text, date in reader.read():
             line.taken.update(place)
             value = stated(text, *line.quote(place)).model_copy(update={"date": date})
             last[name] = number
             is_theirs = (
-                not is_typed and name != "budget" and (line.is_offer or THEIRS.search(line.text))
+                not line.is_typed
+                and name != "budget"
+                and (line.is_offer or THEIRS.search(line.text))
             )
-            if (not line.is_question or is_typed) and not is_theirs:
+            if (not line.is_question or line.is_typed) and not is_theirs:
                 is_firm = says(f"{line.text} {asked}", "delivery", "buying")
                 is_change = name != "deadline" or says(line.text, "changing", "moving")
                 yield Said(name, value, number, is_firm, is_change or "срок" in fold(line.text))
@@ -68,7 +70,6 @@ class _Reader:
     asked: str
     recent: set[Parameter]
     today: datetime.date | None
-    is_typed: bool
     month: TimePhrase | None
     guesses: list[Found] = field(default_factory=list)
 
@@ -104,7 +105,7 @@ class _Reader:
             before = fold(line.said(range(max(one.place.start - 6, 0), one.place.start)))
             after = fold(line.said(range(one.place.stop, len(line.words))[:1]))
             if one.kind == "time" and "гаранти" in before + after:
-                if line.is_offer or (line.names_someone and not self.is_typed):
+                if line.is_offer or (line.names_someone and not self.line.is_typed):
                     line.taken.update(one.place)
                 else:
                     yield "warranty", one.place, f"не менее {period_text(one, line)}", None
@@ -134,17 +135,19 @@ class _Reader:
             has_limit = line.words[one.place.start].form in {"до", "к", *LIMITS}
             if line.taken.isdisjoint(one.place) and not one.is_past:
                 line.taken.update(one.place)
-                is_wanted = is_cued or (has_limit and (self.is_typed or says(line.text, "buying")))
+                is_wanted = is_cued or (
+                    has_limit and (self.line.is_typed or says(line.text, "buying"))
+                )
                 is_aside = not has_limit and not says(
                     f"{line.said(line.clause(one.place.start))} {self.asked}",
                     *("delivery", "timing", "changing", "moving"),
                 )
-                is_aside &= len(dates) > 1 or (len(line.words) > 8 and not self.is_typed)
+                is_aside &= len(dates) > 1 or (len(line.words) > 8 and not self.line.is_typed)
                 found: Found = "deadline", one.place, *date_text(self._whole(one), line, self.today)
                 if is_wanted and not is_aside and not self._is_denied(one.place):
                     yield found
                 elif (
-                    (has_limit or self.is_typed)
+                    (has_limit or self.line.is_typed)
                     and not self._is_denied(one.place)
                     and not _is_errand(line)
                 ):
@@ -153,7 +156,9 @@ class _Reader:
             is_period = amount.unit and amount.unit.symbol in ("дн.", "нед.", "мес.")
             is_free = line.taken.isdisjoint(amount.place) and amount.before not in ("на", "по")
             is_days = amount.unit and amount.unit.symbol == "дн." and amount.value > 5
-            is_due = is_cued or (self.is_typed and (is_days or amount.before in ("через", "за")))
+            is_due = is_cued or (
+                self.line.is_typed and (is_days or amount.before in ("через", "за"))
+            )
             is_shelf_life = re.search("годност|служб|действи|хранени", line.text)
             if is_period and is_free and is_due and not line.is_offer and not is_shelf_life:
                 text = f"в течение {period_text(amount, line)} с даты заключения контракта"
@@ -170,7 +175,7 @@ class _Reader:
             if not line.is_money(one) or not line.taken.isdisjoint(one.place):
                 continue
             clause = line.said(line.clause(one.place.start))
-            is_alone = self.is_typed and not line.names_someone and one.value >= LEAST_MONEY
+            is_alone = self.line.is_typed and not line.names_someone and one.value >= LEAST_MONEY
             is_own = says(clause, "budget") or is_alone
             is_cued = says(f"{line.text} {self.asked}", "budget") or self._is_change("budget")
             is_price = one.before in ("по", "за") or says(clause, "per_piece")
