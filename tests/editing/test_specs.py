@@ -155,3 +155,10 @@ def test_a_model_reads_what_the_rules_cannot_and_may_not_invent(key, server):
     server.requests.clear()
     itogi.edit(key, "ноутбуков 15", base_url=server.url)
     assert not server.requests
+
+
+def test_a_model_cannot_undo_unasked(key, server):
+    itogi.edit(key, "ноутбуков 15")
+    server.reply = ['{"tool": "undo"}']
+    assert itogi.edit(key, "бухгалтеров стало больше", base_url=server.url).status == "unclear"
+    assert itogi.edit(key, "зря я это сделала", base_url=server.url).tools == ("undo",)

@@ -26,6 +26,10 @@ PROMPTS = Path(__file__).with_name("prompts")
 UNCLEAR = "unclear"
 # These carry the user's own values, which a model may copy and must not make up.
 COPIED = ("value", "quantity", "owner", "due", "name", "title")
+# An undo has no arguments to check, and a weak model picks it for anything.
+GOES_BACK = re.compile(
+    r"отмен|верн|назад|откат|было|прежн|зря|undo|back|revert|before|last|mind", re.I
+)
 SHOWN_CHARACTERS = 12_000
 
 
@@ -52,7 +56,7 @@ class Interpreter:
 
     async def edit(self, step: str) -> Edit | None:
         """None if the model cannot tell, or gives values that nobody said."""
-        if not (tool := await self.tool(step)):
+        if not (tool := await self.tool(step)) or (tool is Undo and not GOES_BACK.search(step)):
             return None
         fields = tool.model_json_schema()["properties"]
         if not fields:
