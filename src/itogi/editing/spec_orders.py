@@ -1,4 +1,4 @@
-"""An instruction about a specification, read by rule."""
+"""An instruction about a specification's items and parameters, read by rule."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import cast
 
 from itogi.domain import edits
 from itogi.domain.spec import Parameter, Specification
+from itogi.editing.chapter_orders import chapter_order
 from itogi.editing.lookup import best_matches, roots
 from itogi.editing.orders import (
     ADD,
@@ -23,13 +24,10 @@ from itogi.editing.orders import (
 from itogi.editing.values import value_in
 from itogi.language.words import split_words
 from itogi.okpd2.query import head_of
-from itogi.specs.grammar import in_case
 from itogi.specs.reading.lines import Amount, Line, lines_of, plain_number, typed_source
 
-CHAPTER = r"(?:нов\w+ )?(?:глав[уаеы]|раздел\w?)"
 ROW = r"(?:характеристик\w|строк\w|параметр\w?|показател\w|требовани\w)"
 POSITION = r"(?:позици\w+|товар\w?)"
-TEXT = r"(?: ?(?::|\s[—–-]\s|,? с текстом:?|,? (?:о том, )?что\b)\s*(.+))"
 PARAMETERS = {
     "okpd2": r"(?:код )?окпд ?2?|код",
     "warranty": r"гаранти\w+(?: срок)?|срок гарантии",
@@ -63,8 +61,9 @@ class SpecOrders:
     last: str | None
 
     def read(self, step: str) -> edits.Edit | None:
-        rules = (self._chapter, self._row, self._position, self._parameter, self._cell, self._count)
-        return next(filter(None, (rule(step) for rule in rules)), None)
+        rules = (self._row, self._position, self._parameter, self._cell, self._count)
+        found = (rule(step) for rule in rules)
+        return chapter_order(self.spec, step) or next(filter(None, found), None)
 
     def _item(self, text: str) -> tuple[str, str]:
         """The item that the text names, and the text without it."""
@@ -93,50 +92,6 @@ class SpecOrders:
     def _is_row(self, text: str) -> bool:
         names = [row.name for one in self.spec.positions for row in one.rows]
         return bool(roots(text) - roots("количество число") and best_matches(text, names))
-
-    def _chapter(self, step: str) -> edits.Edit | None:
-        if found := match(rf"{REMOVE} пункт (\d+\.\d+)\.?", step):
-            return edits.RemoveChapter(chapter=found[1])
-        if found := match(
-            rf"(?:(?:{SET}|перепиши"
-            r"|изложи) )?(?:в )?пункте? (\d+\.\d+)\.?(?: на| так| напиши)?:? (.+)",
-            step,
-        ):
-            is_dictated = has(rf"{SET}|перепиши|изложи|напиши", step) or re.search('[:«"]', step)
-            return (
-                edits.ChangeChapter(chapter=found[1], text=unquoted(found[2]))
-                if is_dictated
-                else None
-            )
-        if found := match(rf"{REMOVE} {CHAPTER} (?:(?:про|об?) )?(.+)", step):
-            return edits.RemoveChapter(chapter=unquoted(found[1]))
-        if found := match(rf"{RENAME} {CHAPTER} («.+?»|.+?) (?:в|на) (.+)", step):
-            return edits.ChangeChapter(chapter=unquoted(found[1]), title=unquoted(found[2]))
-        if found := match(rf"{ADD} {CHAPTER} (?:(про|об?) )?(«.+?»|.+?){TEXT}?", step):
-            title = in_case(found[2], "nomn", "sing") if found[1] else found[2]
-            return edits.AddChapter(title=unquoted(title), text=unquoted(found[3]))
-        if found := match(rf"{RENAME} {CHAPTER} (\d+) («.+»)", step):
-            return edits.ChangeChapter(chapter=found[1], title=unquoted(found[2]))
-        found = None if has(CHAPTER, step) else match(rf"{ADD} в (.+?){TEXT}", step)
-        if found and best_matches(found[1], [one.title for one in self.spec.chapters]):
-            return edits.ChangeChapter(chapter=unquoted(found[1]), text=unquoted(found[2]))
-        name = r"(?:(?:про|об?) )?(«.+?»|\d+|.+?)"
-        found = match(rf"{ADD} в {CHAPTER} {name}(?: пункт)?(?:{TEXT}| («.+»))", step) or match(
-            rf"в {CHAPTER} {name} (?:{ADD}|напиши|укажи)(?: пункт)?(?:{TEXT}| (.+))", step
-        )
-        if found:
-            return edits.ChangeChapter(
-                chapter=unquoted(found[1]), text=unquoted(found[2] or found[3])
-            )
-        rewrite = (
-            rf"(?:{SET}|перепиши"
-            rf"|изложи) (?:текст )?{CHAPTER} {name}(?:(?: на| так)?{TEXT}| на (.+))?"
-        )
-        if found := match(rewrite, step):
-            text = unquoted(found[2] or found[3])
-            is_whole = bool(has("перепиши|изложи|замени\\w*", step))
-            return edits.ChangeChapter(chapter=unquoted(found[1]), text=text, replace=is_whole)
-        return None
 
     def _row(self, step: str) -> edits.Edit | None:
         item, rest = self._item(step)
