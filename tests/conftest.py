@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import signal
 import sqlite3
@@ -9,15 +10,24 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 import itogi
+from itogi.app.models import Models
 from itogi.app.settings import load_settings
+from itogi.app.storage import open_store
 from itogi.app.wiring import load_encoder
 from itogi.cli import app
+from itogi.jobs.desk import open_desk
 from itogi.llm.tier import built_in_tiers
+from itogi.store.tables import metadata
+from itogi.web.app import create_app
+from itogi.web.guard import Access
+from tests import servers
 from tests.fake_server import FakeServer
 from tests.purchases import TABLE
+from tests.servers import Api, Process
 
 ROOT = Path(__file__).parent.parent
 
@@ -97,7 +107,8 @@ def server(new_server):
 
 @pytest.fixture
 def cli():
-    return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)))
+    yield lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)))
+    logging.getLogger("itogi").setLevel(logging.NOTSET)  # `serve` raises it
 
 
 @pytest.fixture
@@ -157,3 +168,84 @@ def saved(tmp_path):
 @pytest.fixture
 def classifier(encoder, saved):
     itogi.load_references(table=saved(TABLE, "okpd2.tsv"))
+
+
+@pytest.fixture(scope="session")
+def sequel():
+    """The example's team, a week later."""
+    return ROOT / "examples" / "bakery-2026-03-17.txt"
+
+
+@pytest.fixture
+def new_site(encoder):
+    """The web app in this process, with the settings of the moment."""
+    with ExitStack() as held:
+
+        def start(*pointing, **client):
+            models = held.enter_context(Models(*pointing))
+            app = create_app(
+                held.enter_context(open_desk(models)),
+                Access.for_address("127.0.0.1", models.settings),
+            )
+            return Api(held.enter_context(TestClient(app, "http://localhost", **client)))
+
+        yield start
+
+
+@pytest.fixture
+def api(new_site):
+    return new_site()
+
+
+@pytest.fixture
+def start(encoder):
+    """A long-running command in a process of its own."""
+    with ExitStack() as held:
+
+        def run(*arguments, **settings):
+            process = Process(*arguments, **settings)
+            held.callback(process.kill)
+            return process
+
+        yield run
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    if not servers.postgresql_folder():
+        lacking("PostgreSQL is not installed")
+    with servers.postgresql() as url:
+        yield url
+
+
+@pytest.fixture
+def on_postgresql(postgresql, monkeypatch):
+    monkeypatch.setenv("ITOGI_DATABASE", servers.new_database(postgresql))
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_store(request):
+    if request.param == "postgresql":
+        request.getfixturevalue("on_postgresql")
+
+
+@pytest.fixture
+def everything(home):
+    """All that is kept, on disk and in the database, as text."""
+
+    def read():
+        files = (
+            path.read_bytes().decode(errors="ignore") for path in home.rglob("*") if path.is_file()
+        )
+        with open_store(load_settings()) as engine, engine.connect() as connection:
+            rows = [
+                row for one in metadata.tables.values() for row in connection.execute(one.select())
+            ]
+        cells = (
+            one.decode(errors="ignore") if isinstance(one, bytes) else str(one)
+            for row in rows
+            for one in row
+        )
+        return "\n".join([*files, *cells])
+
+    return read

@@ -1,6 +1,7 @@
 """Answers from what was gathered."""
 
 import logging
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from itogi.answers.asked import PASSAGES, asked
@@ -13,6 +14,7 @@ from itogi.domain.document import Document, Fallback, Item, Run
 from itogi.llm.faults import CallError
 from itogi.minutes.reading.problems import LOSSES
 from itogi.search.library import Library, Searcher
+from itogi.search.passages import Text
 from itogi.writers.captions import citation, plain
 
 SEARCH = "search"
@@ -20,7 +22,14 @@ SEARCH = "search"
 log = logging.getLogger(__name__)
 
 
-def answer(question: str, gathered: Gathered, models: Models, searcher: Searcher) -> Document:
+def answer(
+    question: str,
+    gathered: Gathered,
+    models: Models,
+    searcher: Searcher,
+    ledgers: Callable[[Text], Sequence[Item]] | None = None,
+) -> Document:
+    """`ledgers` gives the items of meetings whose minutes are written already."""
     library = Library(list(gathered.texts.values()), searcher)
     language, problems = language_of(gathered.texts, question), list(gathered.problems)
     items: list[Item] | CallError = []
@@ -34,7 +43,7 @@ def answer(question: str, gathered: Gathered, models: Models, searcher: Searcher
         stand_in = Fallback(tier="lite", answers=1, reason=items.told("en"))
         run = run.model_copy(update={"fallbacks": (*run.fallbacks, stand_in)})
     if isinstance(items, CallError) or not models.choice.chain:
-        items = extracted(question, library, cache(partial(ledger_of, models)))
+        items = extracted(question, library, ledgers or cache(partial(ledger_of, models)))
     for _, match in ranked_matches(question, library)[:1] if not items else ():
         place = citation(match.said.evidence[0], "en", "answer")
         log.info(

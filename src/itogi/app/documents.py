@@ -11,11 +11,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from itogi.app.models import Models
+from itogi.app.storage import open_store
 from itogi.domain.document import Document
 from itogi.domain.edits import Version
 from itogi.domain.errors import InputError
 from itogi.readers.files import printable, text_of
-from itogi.store.database import open_database
+from itogi.store.cards import conflict, no_document
 from itogi.store.documents import StoredDocuments
 from itogi.writers.files import write_atomically
 from itogi.writers.formats import Output
@@ -26,7 +27,7 @@ Name = str | os.PathLike[str]
 
 @contextmanager
 def open_documents(models: Models) -> Iterator[StoredDocuments]:
-    with open_database(models.settings.home) as engine:
+    with open_store(models.settings) as engine:
         yield StoredDocuments(engine)
 
 
@@ -44,7 +45,7 @@ def _is_key(name: Name) -> bool:
 
 def _history(store: StoredDocuments, key: str) -> list[Version]:
     if not (history := store.history(key)):
-        raise InputError(f"There is no document {key}", "`itogi doc list` shows them")
+        raise no_document(key)
     return history
 
 
@@ -101,14 +102,21 @@ class Opened:
             write_atomically(self.path, Output("json").write(document))
 
 
+def opened_by_key(store: StoredDocuments, key: str, seen: int | None = None) -> Opened:
+    """Raises `ConflictError` if `seen` is given and is not its latest version."""
+    version = _history(store, key)[-1]
+    if seen not in (None, version.number):
+        raise conflict(key)
+    return Opened(store, version, store.body(version))
+
+
 def opened_document(store: StoredDocuments, name: Name, copy_to: Path | None = None) -> Opened:
     """A file is taken into the store, with any change made to it outside as a version of its own.
 
     With `copy_to`, the edits go to that file, and the first is left as it is.
     """
     if _is_key(name):
-        version = _history(store, str(name))[-1]
-        return Opened(store, version, store.body(version))
+        return opened_by_key(store, str(name))
     if not (document := _read_ours(Path(name))):
         raise InputError(
             f"{name} is not a document in our JSON",

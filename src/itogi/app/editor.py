@@ -60,15 +60,17 @@ class Editor:
     opened: Opened
     drafting: Drafting
 
-    def apply(self, edit: Edit) -> Outcome:
-        """Needs no model. Raises `InputError` if the edit is invalid or ambiguous."""
+    def apply(self, edit: Edit, *more: Edit) -> Outcome:
+        """All make one version. Needs no model. Raises `InputError` if one does not fit."""
+        summary = "; ".join(map(_summary, (edit, *more)))
         if isinstance(edit, Undo):
             outcome, item = self._undo(), None
         else:
             work = _Work(self.opened.document, None)
-            self._make(edit, work)
-            outcome, item = self._conclude(work, _summary(edit)), work.item
-        self._remember(Exchange(instruction=_summary(edit), reply=outcome.diff, item=item))
+            for one in (edit, *more):
+                self._make(one, work)
+            outcome, item = self._conclude(work, summary), work.item
+        self._remember(Exchange(instruction=summary, reply=outcome.diff, item=item, is_typed=True))
         return outcome
 
     def instruct(self, instruction: str) -> Outcome:

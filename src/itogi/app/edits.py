@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from itogi.app.errands import Errand, on_errand
 from itogi.app.models import Models
 from itogi.domain.document import Document
 from itogi.domain.edits import Edit, Outcome, Version
@@ -81,4 +82,6 @@ def editor_of(
 
     with open_documents(models) as documents:
         drafting = Drafting(models, Path(templates) if templates else None)
-        yield Editor(opened_document(documents, document, copy_to), drafting)
+        opened = opened_document(documents, document, copy_to)
+        with on_errand(Errand((opened.version.document,))):
+            yield Editor(opened, drafting)

@@ -2,17 +2,22 @@
 
 import asyncio
 import logging
+import threading
 import uuid
 from collections.abc import Awaitable, Callable
+from concurrent.futures import wait
 from contextlib import AsyncExitStack, ExitStack
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from prometheus_client import write_to_textfile
 
+from itogi.app.errands import current_errand
 from itogi.app.settings import Settings
-from itogi.domain.calls import CallLog, Trial
+from itogi.app.storage import open_store
+from itogi.domain.calls import Trial
 from itogi.llm import telemetry
 from itogi.llm.caller import Books
 from itogi.llm.connect import connected
@@ -21,7 +26,8 @@ from itogi.llm.messages import T
 from itogi.llm.server import Server
 from itogi.llm.tier import Tier
 from itogi.store.calls import StoredCalls
-from itogi.store.database import open_database
+
+PULSE = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +49,7 @@ class Engine:
         self._use_cache, self._progress = use_cache, progress
         self._held, self._connections = ExitStack(), AsyncExitStack()
         self._servers: dict[str, Server] = {}
+        self._opening, self._connecting = threading.Lock(), asyncio.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -57,26 +64,32 @@ class Engine:
 
         Raises `TimeoutError` when a trial's time is up.
         """
-        settings, calls = self._settings, trial.log if trial else self._log
-        books = Books(calls, uuid.uuid4().hex, settings.prices, self._use_cache)
+        settings, errand = self._settings, current_errand()
+        with self._opening:
+            portal = self._portal
+            calls = trial.log if trial else self._log and replace(self._log, owners=errand.owners)
+        run = uuid.uuid4().hex
+        books = Books(calls, run, settings.prices, self._use_cache, errand.after_call)
 
         async def traced() -> T:
             with telemetry.traced(name, settings.trace_content):
                 async with asyncio.timeout(trial.timeout if trial else None):
                     return await work(Gateway(self._chain, self._connect, books, self._progress))
 
-        running = self._portal.start_task_soon(traced)
+        running = portal.start_task_soon(traced)
         try:
+            while not wait([running], PULSE).done:
+                errand.pulse()
             return running.result()
         finally:
             running.cancel()
             self._write_metrics()
 
     @cached_property
-    def _log(self) -> CallLog | None:
+    def _log(self) -> StoredCalls | None:
         if not self._settings.keep_calls:
             return None
-        return StoredCalls(self._held.enter_context(open_database(self._settings.home)))
+        return StoredCalls(self._held.enter_context(open_store(self._settings)))
 
     @cached_property
     def _portal(self) -> BlockingPortal:
@@ -85,9 +98,10 @@ class Engine:
         return portal
 
     async def _connect(self, tier: Tier) -> Server:
-        if tier.name not in self._servers:
-            connection = connected(tier, self._settings.models, self._settings.ports)
-            self._servers[tier.name] = await self._connections.enter_async_context(connection)
+        async with self._connecting:
+            if tier.name not in self._servers:
+                connection = connected(tier, self._settings.models, self._settings.ports)
+                self._servers[tier.name] = await self._connections.enter_async_context(connection)
         return self._servers[tier.name]
 
     def _write_metrics(self) -> None:

@@ -72,12 +72,16 @@ class Gathered:
 
 @dataclass
 class Gatherer:
-    """Files in `written` are where the result goes, and are no input to it."""
+    """Files in `written` are where the result goes, and are no input to it.
+
+    With `is_remote`, the places come from someone whose addresses may not be private either.
+    """
 
     inputs: Inputs
     allow_private: bool = False
     written: Collection[Path] = ()
     gathered: Gathered = field(default_factory=Gathered)
+    is_remote: bool = False
 
     @cached_property
     def fetcher(self) -> Fetcher:
@@ -109,7 +113,8 @@ class Gatherer:
         urls = list({identity(url): url for url in reversed(urls)}.values())[::-1]
         for start in range(0, len(urls), 2 * AT_ONCE):
             some = urls[start : start + 2 * AT_ONCE]
-            pages = in_parallel(partial(self.fetcher.get, url, is_users) for url in some)
+            is_trusted = is_users and not self.is_remote
+            pages = in_parallel(partial(self.fetcher.get, url, is_trusted) for url in some)
             for url, page in zip(some, pages, strict=True):
                 if isinstance(page, Page) and not (is_users or page.is_text):
                     page = FetchError(f"it is not text ({page.media_type or 'of no stated type'})")

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from itogi.app.errands import current_errand
 from itogi.app.models import Models
 from itogi.domain.errors import InputError, require
 from itogi.domain.source import Language, Source, Team
@@ -122,7 +123,9 @@ class Inputs:
         while block := given.file.read(2**20):
             key.update(block)
         given.file.seek(0)
-        place = StoredTranscripts(settings.home).place_for(key.hexdigest())
+        place = StoredTranscripts(current_errand().folder or settings.home).place_for(
+            key.hexdigest()
+        )
         if self.models.cache:
             with suppress(OSError, ValueError):
                 heard = Heard.model_validate_json(place.read_bytes())

@@ -88,6 +88,7 @@ def digest_of(
     inputs: Inputs,
     allow_private: bool = False,
     written: Collection[Path] = (),
+    is_remote: bool = False,
 ) -> Document:
     from itogi.app.digesting import Digester, check_request, timed
     from itogi.app.gathering import Gatherer
@@ -95,7 +96,7 @@ def digest_of(
 
     started, models = time.perf_counter(), inputs.models
     check_request(models, request)
-    gathered = Gatherer(inputs, allow_private, written).gather(places)
+    gathered = Gatherer(inputs, allow_private, written, is_remote=is_remote).gather(places)
     gathered.require_some()
     with open_searcher(models) as searcher:
         return timed(Digester(models, searcher, request).digest(gathered), started)
@@ -122,15 +123,16 @@ def answer_to(
     collection: str | None = None,
     allow_private: bool = False,
     written: Collection[Path] = (),
+    is_remote: bool = False,
 ) -> Document:
     from itogi.app.answering import answer
     from itogi.app.digesting import timed
     from itogi.app.gathering import Gatherer
     from itogi.app.searching import open_searcher
 
-    started, asked, _ = time.perf_counter(), _question(question), inputs.models.choice
+    started, asked, _ = time.perf_counter(), question_of(question), inputs.models.choice
     with open_searcher(inputs.models, collection) as searcher:
-        gathered = Gatherer(inputs, allow_private, written).gather(places)
+        gathered = Gatherer(inputs, allow_private, written, is_remote=is_remote).gather(places)
         gathered.require_some()
         return timed(answer(asked, gathered, inputs.models, searcher), started)
 
@@ -150,7 +152,7 @@ def report_on(
 
     started, models = time.perf_counter(), inputs.models
     searches = list(dict.fromkeys(searches)) or [models.settings.web_search]
-    _question(request.focus)
+    question_of(request.focus)
     if not 0 < pages <= MOST_PAGES:
         raise InputError(f"Cannot read {pages} pages", f"Give --pages from 1 to {MOST_PAGES}")
     check_request(models, request)
@@ -160,7 +162,7 @@ def report_on(
         return timed(Investigator(gatherer, searcher, request, pages).research(searches), started)
 
 
-def _question(text: str | None) -> str:
+def question_of(text: str | None) -> str:
     question = typed(text, "question")
     if not question or not any(map(str.isalnum, question)):
         raise InputError("The question is empty", "Ask something")

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
+from itogi.app.errands import current_errand
 from itogi.app.models import Models
 from itogi.store.transcripts import StoredWork
 from itogi.writers.files import write_atomically
@@ -57,4 +58,4 @@ class FileMemo:
 
     def _place(self, key: object) -> Path:
         name = hashlib.sha256(json.dumps([code_digest(*WORKERS), key]).encode()).hexdigest()
-        return StoredWork(self.models.settings.home).place_for(name)
+        return StoredWork(current_errand().folder or self.models.settings.home).place_for(name)

@@ -66,6 +66,13 @@ class Settings(BaseSettings):
     fetch_redirects: NonNegativeInt = 5
     drive_url: str | None = None
     spec_templates: Place | None = None
+    database: SecretStr | None = None
+    temporal: str | None = None
+    temporal_namespace: str = "default"
+    token: SecretStr | None = None
+    hosts: tuple[str, ...] = ()
+    upload_megabytes: PositiveFloat = 200
+    jobs_at_once: Annotated[int, Field(gt=0, le=64)] = 2
     defaults: TierFields = Field(default={}, repr=False)
     endpoint: TierFields = Field(default={}, repr=False)
     tiers: dict[str, TierFields] = Field(default={}, repr=False)

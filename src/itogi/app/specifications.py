@@ -57,7 +57,7 @@ def spec(
 
 
 def draft_of(
-    text: str | None, source: Place | Document | None, wishes: Wishes, inputs: Inputs
+    text: str | None, source: Place | Document | Source | None, wishes: Wishes, inputs: Inputs
 ) -> Document:
     from itogi.app.drafting import Drafting
 
@@ -72,7 +72,7 @@ def draft_of(
     return drafting.draft(read, today, wishes.ranges, wishes.gosts, wishes.search)
 
 
-def _source(text: str | None, given: Place | Document | None, inputs: Inputs) -> Source:
+def _source(text: str | None, given: Place | Document | Source | None, inputs: Inputs) -> Source:
     from itogi.app.documents import document_at
     from itogi.app.summaries import read_summary, summary_lines
     from itogi.readers.files import printable
@@ -88,12 +88,14 @@ def _source(text: str | None, given: Place | Document | None, inputs: Inputs) ->
         if not typed.segments:
             raise InputError("There is nothing to draft from", "Say what to buy, or give --from")
         return typed
-    document = given if isinstance(given, Document) else document_at(given, inputs.models)
-    if document and document.spec:
-        raise InputError("That is a specification already", "Change it with `itogi edit`")
-    assert document or not isinstance(given, Document)
-    if document:
-        source = source_of_minutes(document)
+    if not isinstance(given, Document | Source):
+        given = document_at(given, inputs.models) or given
+    if isinstance(given, Source):
+        source = given
+    elif isinstance(given, Document):
+        if given.spec:
+            raise InputError("That is a specification already", "Change it with `itogi edit`")
+        source = source_of_minutes(given)
     else:
         source = with_fields(inputs.read(str(given)))
         is_page = Path(str(given)).suffix.lower() in (".html", ".htm")

@@ -9,6 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from itogi.app.settings import Settings, load_settings
+from itogi.app.storage import open_store
 from itogi.app.tiers import all_tiers, named_tier
 from itogi.domain.errors import InputError, ModelError, OutputError
 from itogi.llm.client import Client
@@ -19,7 +20,6 @@ from itogi.llm.pull import pull
 from itogi.llm.server import Server
 from itogi.llm.tier import Tier, shown
 from itogi.store.calls import StoredCalls
-from itogi.store.database import open_database
 from itogi.store.transcripts import StoredTranscripts, StoredWork
 
 FEATURES_WITH_PROMPTS = (
@@ -111,7 +111,7 @@ def serve_tier(name: str, port: int | None, on_ready: Callable[[str], None]) -> 
 
 @contextmanager
 def stored_calls() -> Iterator[StoredCalls]:
-    with open_database(load_settings().home) as engine:
+    with open_store(load_settings()) as engine:
         yield StoredCalls(engine)
 
 

@@ -17,6 +17,7 @@ from itogi.domain.errors import InputError, OutputError
 from itogi.domain.source import Frozen
 
 INDEX = "bench.json"
+MEETINGS_STEP = "Meetings"
 Stage = Literal["finished", "parsed", "complete"]
 
 

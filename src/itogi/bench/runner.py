@@ -4,22 +4,22 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from itogi.app.errands import report_progress
 from itogi.app.inputs import Inputs
 from itogi.bench.files import store
 from itogi.bench.makers import Maker, UnavailableError, maker_for, models_for
 from itogi.bench.meetings import Meeting
 from itogi.bench.plan import Configuration, check_names
-from itogi.bench.results import Attempt, Place, Results, Stop
+from itogi.bench.results import MEETINGS_STEP, Attempt, Place, Results, Stop
 from itogi.domain.errors import InputError
 from itogi.domain.source import Source
-from itogi.llm.faults import faults_told
+from itogi.llm.faults import SERVER_LOST, faults_told
 from itogi.writers.files import write_atomically
 
 log = logging.getLogger(__name__)
 
 # One death is taken for the user's doing. More on one meeting are the meeting's.
 MOST_DEATHS = 2
-SERVER_LOST = {"unreachable", "silence", "wrong_model"}
 
 
 def check_plan(configurations: Sequence[Configuration]) -> None:
@@ -70,6 +70,7 @@ class Runner:
                 if name != one.label:
                     log.warning("%s has another fingerprint now, so it goes to %s", one.label, name)
                 while waiting:
+                    report_progress(MEETINGS_STEP, len(meetings) - len(waiting), len(meetings))
                     meeting = waiting.pop(0)
                     place = Place(self.results.root, name, meeting.name, repeat)
                     if not self._is_due(maker, meeting, place):

@@ -19,7 +19,9 @@ from itogi.cli.minutes import minutes
 from itogi.cli.models import doctor, models, prompts
 from itogi.cli.okpd2 import okpd2
 from itogi.cli.read import read
+from itogi.cli.serve import mcp, serve, watch, worker
 from itogi.cli.spec import spec
+from itogi.cli.tasks import tasks
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(minutes)
@@ -29,8 +31,13 @@ app.command()(research)
 app.command()(check)
 app.command()(edit)
 app.command()(read)
+app.command()(serve)
+app.command()(watch)
+app.command()(worker)
+app.command()(mcp)
 app.command()(doctor)
 app.command()(prompts)
+app.add_typer(tasks, name="tasks")
 app.add_typer(spec, name="spec")
 app.add_typer(okpd2, name="okpd2")
 app.add_typer(documents, name="doc")

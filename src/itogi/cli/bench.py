@@ -19,6 +19,7 @@ from itogi.cli.common import (
 )
 from itogi.cli.input_options import TeamOption
 from itogi.cli.model_options import BaseUrlOption, ModelOption, PromptsOption, show_progress
+from itogi.cli.workers import WorkersOption, bench_from_workers, refuse_with_workers
 from itogi.domain.errors import InputError
 from itogi.writers.formats import chosen_format
 
@@ -66,6 +67,7 @@ def run(
     questioner: options.Questioner = None,
     questions: options.Questions = None,
     team: TeamOption = None,
+    workers: WorkersOption = False,
 ) -> None:
     """Run configurations over meetings, score the results and report."""
     from itogi.bench.commands import Panel, run_bench
@@ -87,16 +89,35 @@ def run(
                 "Name one in --tiers, or set them in the plan",
             )
         panel = Panel(judge, judge_url, judge_model, questioner, judge_prompts, questions)
-        made = run_bench(
-            output,
-            [*built, *chosen],
-            find_meetings(meetings or (), options.listed(only)),
-            Inputs(models, team=team),
-            None if no_score else panel,
-            repeat,
-            timeout,
-            retry,
-        )
+        found = find_meetings(meetings or (), options.listed(only))
+        if workers:
+            refuse_with_workers(
+                base_url=base_url, model=model, prompts=prompts, plan=plan, team=team
+            )
+            refuse_with_workers(
+                summaries=summaries, retry=retry, no_score=no_score, questions=questions
+            )
+            refuse_with_workers(judge_url=judge_url, judge_model=judge_model, questioner=questioner)
+            refuse_with_workers(judge_prompts=judge_prompts)
+            made = bench_from_workers(
+                output,
+                found,
+                models,
+                tier="lite" if judge in (None, "embedded") else judge,
+                tiers=names,
+                strategies=options.listed(strategies),
+                only=() if meetings else options.listed(only),
+                reading=reading,
+                raw=raw,
+                repeat=repeat,
+                timeout=timeout,
+            )
+        else:
+            scoring = None if no_score else panel
+            inputs = Inputs(models, team=team)
+            made = run_bench(
+                output, [*built, *chosen], found, inputs, scoring, repeat, timeout, retry
+            )
     _conclude(made, output)
 
 
@@ -174,6 +195,16 @@ def accept(
         review(results, configuration, meeting, reason, not reject, repeat, by)
         saved_report(Results(results))
     warn(f"{'Rejected' if reject else 'Accepted'} {configuration} on {meeting}.")
+
+
+@bench.command()
+def store(results: options.ResultsArgument = options.RESULTS) -> None:
+    """Copy a run into the workspace, to read and review it in `itogi serve`."""
+    from itogi.jobs.bench_reviews import store_results
+    from itogi.workspace.space import open_workspace
+
+    with errors_as_exits(), Models("lite") as models, open_workspace(models) as workspace:
+        warn(f"Stored {results} as {store_results(workspace, results)}.")
 
 
 @bench.command()

@@ -1,7 +1,6 @@
 """`itogi doc`: stored documents, and each edit as a plain command."""
 
 from collections.abc import Callable
-from datetime import UTC
 from inspect import Parameter, Signature
 from typing import Annotated, Any
 
@@ -14,7 +13,7 @@ from itogi.cli.common import deliver, errors_as_exits, print_table, warn, writer
 from itogi.cli.edit import DocumentArgument, ResultFormat, sitting
 from itogi.cli.long_texts import FormatOption, OutputOption
 from itogi.cli.spec import CleanOption, TemplatesOption
-from itogi.domain.edits import FOR_MINUTES, FOR_SPECS, Edit, Undo, Version
+from itogi.domain.edits import FOR_MINUTES, FOR_SPECS, Edit, Undo, Version, with_zone
 from itogi.domain.errors import InputError
 from itogi.writers.captions import plain
 
@@ -85,7 +84,7 @@ def delete(document: DocumentArgument) -> None:
 
 
 def _when(version: Version) -> str:
-    return f"{version.made_at.replace(tzinfo=UTC).astimezone():%Y-%m-%d %H:%M}"
+    return f"{with_zone(version.made_at).astimezone():%Y-%m-%d %H:%M}"
 
 
 def _command(tool: type[Edit]) -> Callable[..., None]:

@@ -2,14 +2,16 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from itogi.app import edits, use_cases
+from itogi.app import use_cases
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.app.outputs import output_for
@@ -41,7 +43,10 @@ from itogi.cli.model_options import (
     show_progress,
     what_ran,
 )
+from itogi.cli.workers import Made, WorkersOption, minutes_from_workers, refuse_with_workers
+from itogi.domain.document import Document
 from itogi.domain.errors import InputError
+from itogi.domain.source import Source
 from itogi.llm.tier import Reading
 from itogi.writers.formats import Format, Output, format_of
 
@@ -69,7 +74,9 @@ def minutes(
     template: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own layout, in Jinja.")
     ] = None,
-    store: Annotated[bool, typer.Option("--store", help="Keep them for `itogi edit`.")] = False,
+    store: Annotated[
+        bool, typer.Option("--store", help="Keep them, and the transcript, in the workspace.")
+    ] = False,
     speaker: SpeakerOption = None,
     team: TeamOption = None,
     vision: VisionOption = None,
@@ -89,6 +96,7 @@ def minutes(
     ] = None,
     prompts: PromptsOption = None,
     no_cache: NoCacheOption = False,
+    workers: WorkersOption = False,
 ) -> None:
     """Write minutes: key points, decisions, tasks, open questions and figures."""
     is_batch = len(files) > 1
@@ -109,25 +117,58 @@ def minutes(
         targets = _targets(files, output, writer.extension)
         for path in filter(None, targets):
             protect_inputs(path, [*files, team, template])
-        for file, target in zip(files, targets, strict=True):
-            try:
-                source = inputs.read(file)
-            except InputError as error:
-                warn(error)
-                unread += 1
-                continue
-            document = use_cases.minutes_of(source, models, day, strategy, reading)
-            deliver(writer.write(document, source if with_transcript else None), target)
-            if is_batch and not target:
-                typer.echo()
-            warn(what_ran(document.run, models.choice.hint))
-            if store:
-                warn(f"Stored {file} as {edits.keep(document)}.")
-            for problem in document.problems:
-                warn(f"{file}: {problem}")
-            is_partial |= not document.complete
+        if workers:
+            refuse_with_workers(
+                team=team,
+                vision=vision,
+                prompts=prompts,
+                no_cache=no_cache,
+                base_url=base_url,
+                model=model,
+            )
+            asked = {"date": day, "strategy": strategy, "reading": reading, "language": language}
+            results = minutes_from_workers(files, models, store, **asked, speakers=inputs.speakers)
+        else:
+            make = partial(
+                use_cases.minutes_of, models=models, date=day, strategy=strategy, reading=reading
+            )
+            results = _made_here(files, inputs, make, store)
+        with closing(results):
+            for file, target, result in zip(files, targets, results, strict=True):
+                if isinstance(result, InputError):
+                    warn(result)
+                    unread += 1
+                    continue
+                document, source, key = result
+                deliver(writer.write(document, source if with_transcript else None), target)
+                if is_batch and not target:
+                    typer.echo()
+                warn(what_ran(document.run, models.choice.hint))
+                if key:
+                    warn(f"Stored {file} as {key}.")
+                for problem in document.problems:
+                    warn(f"{file}: {problem}")
+                is_partial |= not document.complete
     if unread or is_partial:
         raise typer.Exit(BAD_INPUT if unread == len(files) else INCOMPLETE)
+
+
+def _made_here(
+    files: Sequence[Path], inputs: Inputs, make: Callable[[Source], Document], store: bool
+) -> Generator[Made | InputError, None, None]:
+    for file in files:
+        try:
+            source = inputs.read(file)
+        except InputError as error:
+            yield error
+            continue
+        if store:
+            from itogi.workspace.shelving import shelved
+
+            document, key = shelved(source, make, inputs.models)
+            yield document, source, key
+        else:
+            yield make(source), source, None
 
 
 def _check_printable(writer: Output, is_batch: bool) -> None:

@@ -7,7 +7,7 @@ import datetime
 import re
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, PlainSerializer
 
 from itogi.domain.document import Document
 from itogi.domain.source import Frozen
@@ -217,13 +217,18 @@ FOR_MINUTES: tuple[type[Edit], ...] = (
 )
 
 
+def with_zone(at: datetime.datetime) -> datetime.datetime:
+    """SQLite forgets that a time was UTC."""
+    return at.replace(tzinfo=at.tzinfo or datetime.UTC)
+
+
 class Version(Frozen):
     """`undoes_to` is the number of the version that an undo would bring back."""
 
     document: str
     number: int
     undoes_to: int | None
-    made_at: datetime.datetime
+    made_at: Annotated[datetime.datetime, PlainSerializer(with_zone, when_used="json")]
     change: str
     title: str | None
 
@@ -237,12 +242,16 @@ class Pending(Frozen):
 
 
 class Exchange(Frozen):
-    """A turn of the dialogue. `item` is the one that it changed."""
+    """A turn of the dialogue. `item` is the one that it changed.
+
+    With `is_typed`, the instruction was a tool's call and not someone's words.
+    """
 
     instruction: str
     reply: str
     item: str | None = None
     pending: Pending | None = None
+    is_typed: bool = False
 
 
 class Outcome(Frozen):

@@ -17,6 +17,14 @@ class InputError(ItogiError):
     """The input cannot be read, or the request makes no sense."""
 
 
+class NotFoundError(InputError):
+    """The request names something that is not in the store."""
+
+
+class ConflictError(ItogiError):
+    """Someone else got there first. Nothing was changed."""
+
+
 class ModelError(ItogiError):
     """A model cannot be fetched or loaded."""
 

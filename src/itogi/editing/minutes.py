@@ -69,7 +69,7 @@ class MinutesEditor:
         ]
         names = [" ".join(filter(None, [one.text, one.owner])) for one in fitting]
         bare = KIND_WORDS.sub("", wanted).strip()
-        if kind and bare.isdigit() and 0 < int(bare) <= len(fitting):
+        if kind and re.fullmatch(r"\d{1,4}", bare) and 0 < int(bare) <= len(fitting):
             return fitting[int(bare) - 1]
         return fitting[pick(bare, names, "item", language, [one.id for one in fitting])]
 

@@ -145,7 +145,7 @@ class SpecEditor:
             chapters.insert(*self._new_chapter(edit))
             return chapters
         wanted, number = edit.chapter, edit.clause
-        if found := re.fullmatch(r"\D*(\d+)\.(\d+)\.?", wanted):
+        if found := re.fullmatch(r"\D*(\d+)\.(\d{1,4})\.?", wanted):
             wanted, number = found[1], int(found[2])
         at = pick(wanted, [one.title for one in chapters], "chapter", "ru")
         clauses, title = list(chapters[at].clauses), chapters[at].title

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic
 
@@ -50,6 +50,7 @@ class Books:
     run: str
     prices: Mapping[str, Price]
     use_cache: bool = True
+    after_call: Callable[[Call], None] = lambda _: None
 
 
 @dataclass(frozen=True)
@@ -189,6 +190,7 @@ class Caller:
         telemetry.record(call, started)
         if self.books.log:
             self.books.log.add(call)
+        self.books.after_call(call)
 
 
 def _read(question: Question[T], reply: Reply) -> T:

@@ -26,6 +26,7 @@ PASSING: frozenset[Fault] = frozenset({"unreachable", "silence", "rate_limit", "
 BAD_REPLY: frozenset[Fault] = frozenset({"cut_off", "loop", "empty", "unparsable", "ungrounded"})
 # After these, nothing more is asked of the server.
 FINAL: frozenset[Fault] = frozenset({"unreachable", "silence", "denied", "wrong_model"})
+SERVER_LOST = FINAL - {"denied"}
 
 MEANINGS: dict[Fault, tuple[str, str]] = {
     "unreachable": ("the model server cannot be reached", "сервер модели недоступен"),

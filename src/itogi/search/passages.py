@@ -48,15 +48,19 @@ def digest_of(source: Source) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """`place` tells where the source came from, whatever it says today."""
+    """`place` tells where the source came from, whatever it says today.
+
+    `original` is the source as it was indexed, if only its speakers' names have changed since.
+    """
 
     source: Source
     place: str
     memo: Memo | None = None
+    original: Source | None = None
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(self.source)
+        return digest_of(self.original or self.source)
 
     @cached_property
     def sentences(self) -> list[Said]:

@@ -1,1 +1,1 @@
-"""What Itogi keeps between runs, in SQLite."""
+"""What Itogi keeps between runs, in SQLite or PostgreSQL."""

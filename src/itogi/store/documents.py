@@ -1,18 +1,18 @@
 """Documents with all of their versions. A version is never changed, even by an undo."""
 
 import secrets
-from contextlib import closing
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, Engine, delete, func, insert, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Connection, Engine, func, insert, select, union
 
 from itogi.domain.document import Document
 from itogi.domain.edits import Exchange, Version
-from itogi.domain.errors import ItogiError
-from itogi.store.database import store_errors
-from itogi.store.tables import documents, exchanges, versions
+from itogi.store.cards import conflict, no_document, write_card
+from itogi.store.database import reading, writing
+from itogi.store.erasure import erase
+from itogi.store.tables import cards, documents, erased, exchanges, jobs, versions
 
 ABOUT = [column for column in versions.c if column.name != "body"]
 
@@ -21,34 +21,39 @@ ABOUT = [column for column in versions.c if column.name != "body"]
 class StoredDocuments:
     engine: Engine
 
+    def new_key(self) -> str:
+        """Jobs and documents share their ids."""
+        with reading(self.engine) as connection:
+            while True:
+                key = secrets.token_hex(4)
+                taken = documents.c.id, jobs.c.id, erased.c.id
+                holders = (select(one).where(one == key) for one in taken)
+                if not connection.scalar(union(*holders)):
+                    return key
+
     def add(self, document: Document, change: str, path: str | None = None) -> Version:
         """`path` is the JSON file that it stands for, and stood for no other from now on."""
-        key = secrets.token_hex(4)
-        with store_errors(self.engine), self.engine.begin() as connection:
+        key = self.new_key()
+        with writing(self.engine) as connection:
             if path:
                 connection.execute(
                     documents.update().where(documents.c.path == path).values(path=None)
                 )
-            connection.execute(insert(documents).values(id=key, path=path))
-            return _write(connection, key, 1, None, change, document)
+            return write_document(connection, key, document, change, path)
 
     def append(
         self, last: Version, document: Document, change: str, undoes_to: int | None
     ) -> Version:
-        with store_errors(self.engine), self.engine.begin() as connection:
-            try:
-                return _write(
-                    connection, last.document, last.number + 1, undoes_to, change, document
-                )
-            except IntegrityError as error:
-                raise ItogiError(
-                    f"Document {last.document} was changed by someone else meanwhile",
-                    "Look at it, and make your change again",
-                ) from error
+        key = last.document
+        with writing(self.engine) as connection:
+            query = select(cards.c.version).where(cards.c.id == key).with_for_update()
+            if (number := connection.scalar(query)) != last.number:
+                raise conflict(key) if number else no_document(key)
+            return _write(connection, key, last.number + 1, undoes_to, change, document)
 
     def history(self, key: str) -> list[Version]:
         query = select(*ABOUT).where(versions.c.document == key).order_by(versions.c.number)
-        with store_errors(self.engine), self.engine.connect() as connection:
+        with reading(self.engine) as connection:
             return [Version(**row) for row in connection.execute(query).mappings()]
 
     def latest(self) -> list[Version]:
@@ -57,17 +62,26 @@ class StoredDocuments:
         top = tops.group_by(versions.c.document).subquery()
         is_top = (versions.c.document == top.c.document) & (versions.c.number == top.c.number)
         query = select(*ABOUT).join(top, is_top).order_by(versions.c.made_at)
-        with store_errors(self.engine), self.engine.connect() as connection:
+        with reading(self.engine) as connection:
             return [Version(**row) for row in connection.execute(query).mappings()]
 
     def body(self, version: Version) -> Document:
         is_it = (versions.c.document == version.document) & (versions.c.number == version.number)
-        with store_errors(self.engine), self.engine.connect() as connection:
-            text = connection.execute(select(versions.c.body).where(is_it)).scalar_one()
+        with reading(self.engine) as connection:
+            text = connection.scalar(select(versions.c.body).where(is_it))
+        if text is None:
+            raise no_document(version.document)
         return Document.model_validate_json(text)
 
+    def current(self, keys: Collection[str]) -> dict[str, Document]:
+        is_latest = (cards.c.id == versions.c.document) & (cards.c.version == versions.c.number)
+        query = select(cards.c.id, versions.c.body).join(versions, is_latest)
+        with reading(self.engine) as connection:
+            rows = connection.execute(query.where(cards.c.id.in_(keys))).all()
+        return {key: Document.model_validate_json(text) for key, text in rows}
+
     def key_of(self, path: str) -> str | None:
-        with store_errors(self.engine), self.engine.connect() as connection:
+        with reading(self.engine) as connection:
             key: str | None = connection.scalar(
                 select(documents.c.id).where(documents.c.path == path)
             )
@@ -75,24 +89,36 @@ class StoredDocuments:
 
     def dialogue(self, key: str, last: int) -> list[Exchange]:
         query = select(exchanges.c.body).where(exchanges.c.document == key)
-        with store_errors(self.engine), self.engine.connect() as connection:
+        with reading(self.engine) as connection:
             found = connection.scalars(query.order_by(exchanges.c.id.desc()).limit(last)).all()
         return [Exchange.model_validate_json(one) for one in reversed(found)]
 
     def remember(self, key: str, exchange: Exchange) -> None:
-        with store_errors(self.engine), self.engine.begin() as connection:
-            connection.execute(
-                insert(exchanges).values(document=key, body=exchange.model_dump_json())
-            )
+        with writing(self.engine) as connection:
+            if connection.scalar(select(cards.c.id).where(cards.c.id == key)):
+                body = exchange.model_dump_json()
+                connection.execute(insert(exchanges).values(document=key, body=body))
 
     def delete(self, key: str) -> None:
-        """The file is rewritten, so that the text is really gone."""
-        with store_errors(self.engine):
-            with self.engine.begin() as connection:
-                for column in (exchanges.c.document, versions.c.document, documents.c.id):
-                    connection.execute(delete(column.table).where(column == key))
-            with closing(self.engine.raw_connection()) as outside_transaction:
-                outside_transaction.cursor().execute("VACUUM")
+        erase(self.engine, key)
+
+
+def write_document(
+    connection: Connection,
+    key: str,
+    document: Document,
+    change: str = "made",
+    path: str | None = None,
+    origin: str | None = None,
+) -> Version:
+    """`origin` is a stored meeting that it quotes."""
+    connection.execute(insert(documents).values(id=key, path=path))
+    version = _write(connection, key, 1, None, change, document)
+    if origin:
+        if not connection.scalar(select(cards.c.id).where(cards.c.id == origin).with_for_update()):
+            raise no_document(origin)
+        connection.execute(cards.update().where(cards.c.id == key).values(origin=origin))
+    return version
 
 
 def _write(
@@ -114,4 +140,5 @@ def _write(
     connection.execute(
         insert(versions).values(**version.model_dump(), body=document.model_dump_json())
     )
+    write_card(connection, version, document)
     return version

@@ -134,7 +134,10 @@ def due(item: Item, language: Language) -> str:
         lambda word: word[0].lower(),
         plain(item.due.said),
     )
-    return f"{said} ({day(item.due.date, language)})" if item.due.date else said
+    if not item.due.date:
+        return said
+    date = day(item.due.date, language)
+    return date if said in (date, item.due.date.isoformat()) else f"{said} ({date})"
 
 
 def unsupported(language: Language, genre: Genre) -> str:

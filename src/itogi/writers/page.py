@@ -6,7 +6,7 @@ from itertools import groupby
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from itogi.domain.document import Document, Item, Timeline
-from itogi.domain.source import GAP, Source
+from itogi.domain.source import GAP, Segment, Source
 from itogi.language.off_record import on_the_record
 from itogi.writers import captions as say
 from itogi.writers.clock import clock
@@ -39,6 +39,7 @@ def page_maker(*packages: str) -> Environment:
 
 
 def write_page(document: Document, transcript: Source | None = None) -> str:
+    """What is off the record is taken out here, so that no caller can forget to."""
     timeline = document.timeline
     return (
         page_maker()
@@ -50,16 +51,15 @@ def write_page(document: Document, transcript: Source | None = None) -> str:
             captions=say.captions(document.language),
             anchors={item: f"item-{at}" for at, item in enumerate(document.items, 1)},
             chart=_chart(document, timeline) if timeline and timeline.length > 0 else None,
-            turns=_turns(transcript) if transcript else None,
+            turns=turns_of(on_the_record(transcript)[0]) if transcript else None,
         )
     )
 
 
-def _turns(transcript: Source) -> list[list[object]]:
-    """What is off the record is taken out here, so that no caller can forget to."""
+def turns_of(transcript: Source) -> list[list[Segment]]:
     segments = [
         one.model_copy(update={"text": one.text.replace(GAP, " […] ")})
-        for one in on_the_record(transcript)[0].segments
+        for one in transcript.segments
         if one.text
     ]
     turns = groupby(segments, key=lambda one: one.speaker or one.id // (1 if one.source else 10))

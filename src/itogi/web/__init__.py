@@ -1,0 +1,1 @@
+"""`itogi serve`: pages and a JSON API over the same use cases."""

@@ -1,0 +1,114 @@
+// The little that htmx does not do. It never writes a user's text as HTML.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const on = (name, handle) => document.addEventListener(name, handle, true);
+
+function showQuotes(item) {
+  const transcript = byId("transcript");
+  if (!transcript || !window.Highlight) return;
+  const ranges = [];
+  for (const quote of item.querySelectorAll(".own blockquote")) {
+    const said = byId(`said-${quote.dataset.segment}`)?.firstChild;
+    if (!said) continue;
+    const words = quote.firstElementChild.textContent;
+    const start = said.data.indexOf(words);
+    const range = new Range();
+    range.setStart(said, Math.max(start, 0));
+    range.setEnd(said, start < 0 ? said.length : start + words.length);
+    ranges.push(range);
+  }
+  CSS.highlights.set("quoted", new Highlight(...ranges));
+  if (ranges.length) {
+    const top = ranges[0].getBoundingClientRect().top - transcript.getBoundingClientRect().top;
+    const behavior = matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth";
+    transcript.scrollBy({ top: top - transcript.clientHeight / 3, behavior });
+  }
+}
+
+function showFiles(input) {
+  const files = [...input.files];
+  const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
+  input.parentElement.querySelector("output").value = files.map((file) => file.name).join(", ");
+  input.setCustomValidity(megabytes > Number(input.dataset.limit) ? input.dataset.tooLarge : "");
+  input.reportValidity();
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
+}
+
+on("toggle", ({ target }) => {
+  if (!target.open) return;
+  if (target.matches(".item")) showQuotes(target);
+  if (target.matches(".correct, .cell")) {
+    target.querySelector("textarea, input:not([type=hidden])").focus();
+  }
+});
+
+on("change", ({ target }) => target.matches(".drop input") && showFiles(target));
+
+// A file dropped beside the box would otherwise replace the page.
+for (const name of ["dragover", "dragleave", "drop"]) {
+  on(name, (event) => {
+    const box = event.target.closest?.(".drop") ?? document.querySelector(".drop");
+    if (!box || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    for (const one of document.querySelectorAll(".drop")) {
+      one.classList.toggle("over", one === box && name === "dragover");
+    }
+    if (name === "drop") {
+      box.querySelector("input").files = event.dataTransfer.files;
+      showFiles(box.querySelector("input"));
+    }
+  });
+}
+
+on("click", ({ target }) => {
+  closeMenus(target.closest(".menu"));
+  if (target.matches("[data-dismiss]")) byId("notice").replaceChildren();
+  if (target.matches("[data-refresh]")) {
+    // The notice stays, since it holds what the person typed.
+    const options = { target: "#main", select: "#main", swap: "outerHTML" };
+    htmx.ajax("GET", location.pathname + location.search, options).then(() => target.remove());
+  }
+});
+
+on("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "/" && !target.matches("input, textarea, select")) {
+    const box = byId("search") ?? byId("chat");
+    if (box) event.preventDefault();
+    box?.focus();
+  } else if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    target.form?.querySelector("button").click();
+  } else if (key === "Escape") {
+    byId("notice").replaceChildren();
+    const open = target.closest("details[open]");
+    open?.removeAttribute("open");
+    open?.querySelector("summary").focus();
+  }
+});
+
+on("htmx:xhr:progress", ({ target, detail }) => {
+  const bar = target.querySelector(".actions > progress");
+  if (bar) Object.assign(bar, { hidden: detail.loaded >= detail.total, value: detail.loaded / (detail.total || 1) });
+});
+
+on("htmx:sendError", () => byId("notice").replaceChildren(byId("offline").content.cloneNode(true)));
+
+let transcriptTop = 0;
+on("htmx:beforeSwap", ({ detail }) => {
+  transcriptTop = byId("transcript")?.scrollTop ?? 0;
+  const isMended = detail.requestConfig.verb === "post" || byId("notice").querySelector("[data-offline]");
+  if (isMended && detail.xhr.status < 400) byId("notice").replaceChildren();
+});
+
+on("htmx:afterSwap", ({ target }) => {
+  if (target.id !== "document") return;
+  byId("transcript")?.scrollTo(0, transcriptTop);
+  const log = document.querySelector(".log");
+  log?.scrollTo(0, log.scrollHeight);
+  const changed = byId(target.dataset.focus);
+  (changed?.querySelector("summary") ?? changed)?.focus();
+});
