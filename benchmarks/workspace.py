@@ -1,8 +1,9 @@
-"""The server under load: python -m benchmarks.workspace crowd|workers|library
+"""The server under load: python -m benchmarks.workspace crowd|workers|library|answers
 
 crowd    200 jobs from 20 clients at once, while a reader opens pages
 workers  two workers against one, with a slow fake model; needs PostgreSQL and Temporal
 library  the library and search with 1,000 meetings against 100
+answers  questions put to a library of 106 meetings, against the one file that they are about
 """
 
 import os
@@ -21,15 +22,20 @@ from unittest.mock import patch
 
 import numpy as np
 
+import itogi
+from benchmarks.answers import outcome, questions
 from itogi.app.models import Models
 from itogi.app.use_cases import minutes_of
+from itogi.bench.meetings import CORPUS as BUNDLED
 from itogi.domain.source import Source
 from itogi.readers.any_file import source_in
 from itogi.search.embedders import Embedded
 from itogi.store.database import writing
 from itogi.store.documents import write_document
 from itogi.store.meetings import write_transcript
+from itogi.workspace.finding import ask
 from itogi.workspace.indexing import indexed
+from itogi.workspace.shelving import shelved
 from itogi.workspace.space import open_workspace
 from tests import servers
 from tests.fake_server import FakeServer
@@ -128,6 +134,14 @@ def variant(source: Source, chance: random.Random) -> Source:
     return source.model_copy(update={"segments": tuple(segments)})
 
 
+def some_meetings(chance: random.Random) -> list[Source]:
+    paths = chance.sample(sorted(CORPUS.glob("*/*.txt")), 100)
+    return [
+        source_in("\n".join(f"{one.speaker}: {one.text}" for one in parse_meeting(path).turns))
+        for path in paths
+    ]
+
+
 def library(held: ExitStack) -> None:
     chance, known, embed = random.Random(0), dict[str, np.ndarray](), Embedded.embed
 
@@ -137,11 +151,7 @@ def library(held: ExitStack) -> None:
         return np.array([known[one] for one in texts])
 
     held.enter_context(patch.object(Embedded, "embed", remembering))  # only while it is filled
-    paths = chance.sample(sorted(CORPUS.glob("*/*.txt")), 100)
-    sources = [
-        source_in("\n".join(f"{one.speaker}: {one.text}" for one in parse_meeting(path).turns))
-        for path in paths
-    ]
+    sources = some_meetings(chance)
     minutes = [minutes_of(one, Models("lite")) for one in sources]
     words = median(sum(len(one.text.split()) for one in own.segments) for own in sources)
     print(f"Median meeting: {words} words")
@@ -181,7 +191,24 @@ def library(held: ExitStack) -> None:
         print(f"  the first visit: {first} s")
 
 
+def answers(_: ExitStack) -> None:
+    asked = questions(Path("benchmarks/questions/report.tsv"), [Path("../shared/data")])
+    asked_of_meetings = [one for one in asked if one[0].parent == BUNDLED]
+    own = [itogi.read(path) for path in dict.fromkeys(one[0] for one in asked_of_meetings)]
+    counts: Counter[tuple[str, bool, str]] = Counter()
+    with Models("lite") as models, open_workspace(models) as workspace:
+        for source in (*own, *some_meetings(random.Random(0))):
+            shelved(source, lambda one: minutes_of(one, models), models)
+        for path, question, wanted in asked_of_meetings:
+            counts["its file", bool(wanted), outcome(itogi.ask(question, path), wanted)] += 1
+            counts["library", bool(wanted), outcome(ask(workspace, question), wanted)] += 1
+    for (where, has_answer, what), count in sorted(counts.items()):
+        print(f"Of {where}, {'with an' if has_answer else 'with no'} answer, {what}: {count}")
+
+
 if __name__ == "__main__":
     with ExitStack() as stack:
         os.environ["ITOGI_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
-        {"crowd": crowd, "workers": workers, "library": library}[sys.argv[1]](stack)
+        {"crowd": crowd, "workers": workers, "library": library, "answers": answers}[sys.argv[1]](
+            stack
+        )

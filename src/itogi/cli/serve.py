@@ -29,7 +29,7 @@ LOOK_EVERY = 1.0
 def _log_no_text() -> None:
     """What a command tells its user may quote a meeting, and a server's log outlives that."""
     logging.getLogger("itogi").setLevel(logging.ERROR)
-    for package in ("jobs", "llm", "web"):
+    for package in ("jobs", "llm", "encoder", "web"):
         logging.getLogger(f"itogi.{package}").setLevel(logging.INFO)
 
 
@@ -160,6 +160,8 @@ def mcp(
         for one in folders or ():
             if not one.is_dir():
                 raise InputError(f"{one} is not a folder", "Give those that the tools may read")
+        # An assistant may start us anywhere, and these two hold far more than meetings.
+        here = [one for one in [Path.cwd()] if one not in (Path.home(), Path(one.anchor))]
         _ = models.choice
         with open_workspace(models) as workspace, suppress(KeyboardInterrupt):
-            create_server(workspace, folders or [Path.cwd()]).run()
+            create_server(workspace, folders or here).run()

@@ -129,11 +129,11 @@ class Tools:
 
     def _allowed(self, given: str) -> Path:
         """A link inside a folder may lead out of it, too."""
-        path = self.folders[0] / given.replace("\0", "")
+        path = Path(*self.folders[:1], given.replace("\0", ""))
         for one in (path, *(path.rglob("*") if self._is_inside(path) else ())):
             if not self._is_inside(one):
                 raise InputError(
-                    f"{one} is outside {', '.join(map(str, self.folders))}",
+                    f"{one} is outside the allowed folders ({', '.join(map(str, self.folders))})",
                     "Give its text, or ask the user to name its folder to `itogi mcp`",
                 )
         return path.resolve()

@@ -10,6 +10,7 @@ from contextlib import suppress
 import uvicorn
 
 from itogi.app.models import Models
+from itogi.app.wiring import load_encoder
 from itogi.domain.errors import ItogiError
 from itogi.jobs.desk import open_desk
 from itogi.web.app import create_app
@@ -59,6 +60,7 @@ def _listening(host: str, port: int) -> socket.socket:
 
 def _warm_up(workspace: Workspace) -> None:
     try:
+        load_encoder()
         workspace.sketches.current()
         link_meetings(workspace)
     except ItogiError as error:
