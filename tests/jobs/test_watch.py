@@ -8,13 +8,14 @@ from tests.servers import API, until
 from tests.slow_model import meeting
 
 
-def test_a_file_that_appears_is_taken_in(start, api, example, tmp_path):
+def test_a_file_that_appears_is_taken_in(start, api, cli, example, tmp_path):
     watcher = start("watch", tmp_path, "--settle", 0, "-o", tmp_path / "minutes")
     (tmp_path / "march").mkdir()
     shutil.copy(example, tmp_path / "march" / "call.txt.part")
     (tmp_path / "march" / "call.txt.part").rename(tmp_path / "march" / "call.txt")
     until(lambda: "Stored" in watcher.log)
     assert "Вызвать мастера" in (tmp_path / "minutes/march/call.md").read_text("utf-8")
+    cli("watch", tmp_path, "--once", "--settle", 0)
     assert api.get("/jobs")["total"] == 1
 
 

@@ -142,6 +142,29 @@ def test_search_answers_and_tasks_by_keyboard_alone(site, visit, example, sequel
     expect(page.locator(".task")).to_have_count(3)
     tab_to("✓")
     expect(page.locator(".task")).to_have_count(2)
+    expect(page.get_by_role("button", name="Открыть снова")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".task")).to_have_count(3)
+
+
+def test_what_was_typed_outlives_other_changes(site, visit, example):
+    api = site.api()
+    api.ended(api.upload(("a.bin", b"\0\1\2"))[0])
+    page = visit(site)
+    page.fill("[name=text]", example.read_text("utf-8"))
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("Stopped")).to_have_count(0)
+    page.get_by_role("button", name="Write the minutes").click()
+    page.click("#item-t1 > summary")
+    page.click("#item-t1 .correct > summary")
+    page.fill("#item-t1 [name=text]", "Заменить печь")
+    page.fill("#chat", "закрой")
+    correct(page, "t2", "owner", "Нина")
+    expect(page.locator("#item-t1 > summary")).to_contain_text("not saved")
+    expect(page.locator("#item-t1 [name=text]")).to_have_value("Заменить печь")
+    expect(page.locator("#chat")).to_have_value("закрой")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Minutes of a meeting")
 
 
 def test_a_specification_a_digest_and_a_bench(site, visit, example):

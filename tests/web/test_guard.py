@@ -86,6 +86,7 @@ def test_with_a_token_everything_but_health_needs_it(locked):
         assert locked.get(path, headers={"authorization": f"Bearer {TOKEN}x"}).status_code == 401
         assert locked.get(path, headers={"authorization": f"Bearer {TOKEN}"}).status_code == 200
     assert locked.get("/tasks").headers["location"] == "/sign-in?next=%2Ftasks"
+    assert "You are signed out" in locked.post("/jobs", headers={"hx-request": "true"}).text
     assert locked.get("/static/%2e%2e/guard.py").status_code == 404
     statuses = [
         locked.get("/healthz", headers={"host": one}).status_code

@@ -52,6 +52,22 @@ def test_a_person_confirms_or_dismisses_each_once(either_store, api, example, se
     assert api.get("/links", state="confirmed")["total"] == 0
 
 
+def test_undoing_a_confirmation_brings_the_proposal_back(api, example, sequel):
+    first, _ = api.taken(example, sequel)
+    for relation in ("done", "moved"):
+        api.post(f"/links/{proposals(api)[relation]['id']}/confirm")
+    api.post(f"/documents/{first}/undo", version=3)
+    assert set(proposals(api)) == {"moved", "answered"}
+
+
+def test_a_meeting_stored_twice_is_flagged_and_is_no_report_on_itself(api, example):
+    first, second = api.taken(example, example)
+    assert [one["id"] for one in api.get(f"/documents/{second}")["same_as"]] == [first]
+    for opening in ("Привет", "Здравствуйте"):
+        api.made(text=f"Иван: {opening}. Я пришлю отчёт по складу к пятнице.\nОля: Хорошо.")
+    assert not proposals(api)
+
+
 def test_tasks_by_owner_and_date(api, example, sequel):
     api.taken(example, sequel)
     dates = [one["due"]["date"] for one in tasks(api).values()]

@@ -1,6 +1,7 @@
 """The commands that run until they are stopped: `serve`, `worker`, `watch` and `mcp`."""
 
 import asyncio
+import hashlib
 import logging
 import signal
 import time
@@ -134,7 +135,11 @@ def _tell(
     if target:
         # An earlier copy may have been edited since.
         target = target.with_stem(f"{target.stem}-{job.id}") if target.exists() else target
-        deliver(Output(format, header=True).write(document), target)
+        written = Output(format, header=True).write(document)
+        data = written.encode() if isinstance(written, str) else written
+        # So that no later watch takes our own minutes for a transcript.
+        workspace.jobs.mark_watched(hashlib.sha256(data).hexdigest(), job.id)
+        deliver(data, target)
     warn(f"Stored {path} as {job.id}.")
     for problem in document.problems:
         warn(f"{path}: {problem}")

@@ -1,6 +1,7 @@
 """`itogi tasks`."""
 
 import json
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -13,6 +14,8 @@ from itogi.writers import captions as say
 if TYPE_CHECKING:
     from itogi.domain.document import Evidence
     from itogi.domain.workspace import Card, Link, Task
+
+WIDEST = 80
 
 tasks = typer.Typer(help="Tasks across the stored meetings, and what later meetings said of them.")
 Links = Annotated[list[str], typer.Argument(help="Ids from `itogi tasks`.")]
@@ -40,7 +43,7 @@ def list_tasks(
         kind: Literal["task", "question"] = "question" if questions else "task"
         found = tracking.tasks(workspace, owner, as_date(due_by), status, kind, None).items
         links = tracking.links(workspace, page=None).items
-    if owner is not None or due_by:
+    if is_narrowed := owner is not None or due_by or questions:
         listed = {(one.meeting.id, one.item.id) for one in found}
         links = tuple(one for one in links if (one.meeting.id, one.item.id) in listed)
     if format == "json":
@@ -51,7 +54,8 @@ def list_tasks(
     if found:
         print_table([("Due", "Owner", "Status", "Id", "What", "Meeting"), *map(_row, found)])
     else:
-        warn("There are none. Meetings come from `itogi serve`, `watch` and `minutes --store`.")
+        where = "Meetings come from `itogi serve`, `watch` and `minutes --store`."
+        warn("None fits." if is_narrowed else f"There are none. {where}")
     for link in links:
         print(f"\n{_described(link)}")
     if links:
@@ -83,7 +87,13 @@ def _settle(keys: list[str], is_right: bool) -> None:
 def _row(task: "Task") -> list[str]:
     item = task.item
     due = (item.due.date or item.due.said) if item.due else "—"
-    cells = [due, item.owner or "—", item.status, f"{task.meeting.id} {item.id}", item.text]
+    cells = [
+        due,
+        item.owner or "—",
+        item.status,
+        f"{task.meeting.id} {item.id}",
+        shorten(item.text, WIDEST, placeholder="…"),
+    ]
     return [*(say.plain(str(one)) for one in cells), _meeting(task.meeting)]
 
 

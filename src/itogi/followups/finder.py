@@ -11,7 +11,7 @@ from itogi.followups.reports import Report, is_question
 from itogi.language.talk import Line, analyze
 from itogi.language.words import content_stems, detect_language, split_words
 
-ROOT, REPORT_SENTENCES, CANDIDATES = 5, 5, 6
+ROOT, LEAST_ROOTS, REPORT_SENTENCES, CANDIDATES = 5, 2, 5, 6
 # A mention's merit is half its share of the item's words, and half the cosine.
 MENTIONED, SURE, SHARE_OF_BEST, SHARE_OF_RIVAL = 0.3, 0.55, 0.75, 0.9
 
@@ -41,10 +41,14 @@ class FollowupFinder:
 
     def _mentions(self, item: Item) -> dict[int, float]:
         wanted = _short(content_stems(split_words(item.text), detect_language(item.text)))
+        if len(wanted) < LEAST_ROOTS:
+            return {}
+        # A sentence that the item itself quotes reports nothing: the meeting was stored twice.
+        own = {one.quote for one in item.evidence}
         shares = {
             at: len(wanted & roots) / len(wanted)
             for at, roots in enumerate(self._roots)
-            if wanted & self._things[at]
+            if wanted & self._things[at] and own.isdisjoint(_quotes(self._lines[at]))
         }
         merits = {}
         for at in sorted(shares, key=lambda at: -shares[at])[:CANDIDATES]:
@@ -80,6 +84,10 @@ class FollowupFinder:
             if at in others or line.sentence.turn > last_turn:
                 return
             yield line
+
+
+def _quotes(line: Line) -> Iterator[str]:
+    return (piece.text for piece in line.sentence.pieces)
 
 
 def _short(stems: Iterable[str]) -> frozenset[str]:

@@ -20,6 +20,13 @@ def is_question(line: Line) -> bool:
     return line.sentence.text.endswith("?")
 
 
+def _is_same(old: Due, new: Due, is_moving: bool) -> bool:
+    """Without both dates, only a word such as "postponed" tells one Friday from another."""
+    if old.date and new.date:
+        return old.date == new.date
+    return not is_moving and (bool(old.date) or fold(old.said) == fold(new.said))
+
+
 @dataclass(frozen=True)
 class Report:
     """`lines` open with the one that names the item. `today` is their meeting's day."""
@@ -42,7 +49,7 @@ class Report:
         if not (is_undone or is_moving or is_excuse) and self._is_done(told[0]):
             return self._as("done", told[0])
         for line, due in reversed(list(self._deadlines())):
-            if item.due and due.date and due.date == item.due.date:
+            if item.due and _is_same(item.due, due, is_moving):
                 continue
             is_late = item.due and (is_sure or is_undone or is_question(self.lines[0]))
             return self._as("moved", line, due) if is_moving or is_late else None

@@ -53,7 +53,8 @@ class Intake:
                 return [self._job(order, [one], order.title) for one in uploads]
             case DigestOrder():
                 _need(uploads or order.urls, "Give files, a text or addresses")
-                return [self._job(order, uploads, order.focus or ", ".join(order.urls))]
+                urls = (re.sub(r"//[^/]*@", "//", one) for one in order.urls)  # no passwords
+                return [self._job(order, uploads, order.focus or ", ".join(urls))]
             case ResearchOrder():
                 _need(uploads or order.web, "Give files, or allow a search of the web")
                 return [self._job(order, uploads, question_of(order.question))]

@@ -47,8 +47,9 @@ class Making:
                 document = digest_of(
                     [*map(str, files), *order.urls], request, inputs, is_remote=True
                 )
-                if document.title == Path(PASTED).stem:
-                    document = document.model_copy(update={"title": None})
+                if document.title in (None, Path(PASTED).stem):
+                    title = self.workspace.jobs.get(self.key).title or None
+                    document = document.model_copy(update={"title": title})
             case ResearchOrder():
                 searches = [str(self.folder / INPUTS)] * bool(files)
                 searches += [self.models.settings.web_search] * order.web

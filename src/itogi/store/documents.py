@@ -12,7 +12,7 @@ from itogi.domain.edits import Exchange, Version
 from itogi.store.cards import conflict, no_document, write_card
 from itogi.store.database import reading, writing
 from itogi.store.erasure import erase
-from itogi.store.tables import cards, documents, erased, exchanges, jobs, versions
+from itogi.store.tables import cards, documents, erased, exchanges, jobs, links, versions
 
 ABOUT = [column for column in versions.c if column.name != "body"]
 
@@ -49,6 +49,11 @@ class StoredDocuments:
             query = select(cards.c.version).where(cards.c.id == key).with_for_update()
             if (number := connection.scalar(query)) != last.number:
                 raise conflict(key) if number else no_document(key)
+            if last.undoes_to and undoes_to != last.number:  # an undo
+                is_undone = (links.c.document == key) & (links.c.version > last.undoes_to)
+                connection.execute(
+                    links.update().where(is_undone).values(state="proposed", version=None)
+                )
             return _write(connection, key, last.number + 1, undoes_to, change, document)
 
     def history(self, key: str) -> list[Version]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import BinaryIO
 
-from sqlalchemy import ColumnElement, Connection, Engine, case, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, case, delete, func, insert, select, update
 
 from itogi.domain.errors import ConflictError, NotFoundError
 from itogi.domain.workspace import ACTIVE, Job, JobKind, JobState, Page
@@ -73,6 +73,11 @@ class StoredJobs:
 
     def is_working(self, key: str) -> bool:
         return bool(self._where((jobs.c.id == key) & jobs.c.state.in_(ACTIVE)))
+
+    def mark_watched(self, digest: str, key: str) -> None:
+        with writing(self.engine) as connection:
+            connection.execute(delete(watched).where(watched.c.digest == digest))
+            connection.execute(insert(watched).values(digest=digest, job=key))
 
     def for_digest(self, digest: str) -> str | None:
         """It is remembered after the meeting is deleted, or the file would be taken in again."""

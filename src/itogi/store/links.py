@@ -59,9 +59,12 @@ class StoredLinks:
             connection.execute(delete(links).where(is_its, links.c.state == "proposed"))
             connection.execute(again.values(is_linked=False))
 
-    def settle(self, key: str, state: LinkState) -> None:
+    def settle(self, key: str, state: LinkState, version: int | None = None) -> None:
+        """Undoing `version` of the earlier minutes makes it a proposal again."""
         with writing(self.engine) as connection:
-            connection.execute(update(links).where(links.c.id == key).values(state=state))
+            connection.execute(
+                update(links).where(links.c.id == key).values(state=state, version=version)
+            )
 
 
 def _query() -> Select[Any]:

@@ -12,9 +12,10 @@ from itogi.store.tables import transcripts
 
 @dataclass(frozen=True)
 class Indexed:
-    """`source` holds only what is on the record. The search alone can read the other two."""
+    """`source` holds only what is on the record. The search alone can read the bytes."""
 
     source: Source
+    digest: str
     sketch: bytes
     memo: bytes
 
@@ -28,7 +29,9 @@ class StoredMeetings:
         with reading(self.engine) as connection:
             rows = connection.execute(query).all()
         return {
-            row.document: Indexed(Source.model_validate_json(row.source), row.sketch, row.memo)
+            row.document: Indexed(
+                Source.model_validate_json(row.source), row.digest, row.sketch, row.memo
+            )
             for row in rows
         }
 
@@ -37,6 +40,13 @@ class StoredMeetings:
         with reading(self.engine) as connection:
             text = connection.scalar(query)
         return Source.model_validate_json(text) if text else None
+
+    def twins(self, key: str) -> list[str]:
+        """The others that say the very same."""
+        own = select(transcripts.c.digest).where(transcripts.c.document == key).scalar_subquery()
+        query = select(transcripts.c.document).where(transcripts.c.digest == own)
+        with reading(self.engine) as connection:
+            return [one for one in connection.scalars(query) if one != key]
 
     def keys(self) -> set[str]:
         with reading(self.engine) as connection:
@@ -63,6 +73,7 @@ def write_transcript(connection: Connection, key: str, indexed: Indexed) -> None
     connection.execute(
         insert(transcripts).values(
             document=key,
+            digest=indexed.digest,
             is_linked=False,
             source=indexed.source.model_dump_json(),
             sketch=indexed.sketch,

@@ -128,6 +128,7 @@ transcripts = Table(
     "transcripts",
     metadata,
     Column("document", String(32), primary_key=True),
+    Column("digest", String(32), nullable=False, index=True),
     Column("is_linked", Boolean, nullable=False, index=True),
     Column("sketch", LargeBinary, nullable=False),
     Column("source", Words, nullable=False),
@@ -141,6 +142,7 @@ links = Table(
     Column("document", String(32), nullable=False, index=True),
     Column("item", Words, nullable=False),
     Column("later", String(32), nullable=False, index=True),
+    Column("version", Integer),  # the one that confirming it made
     Column("state", String(16), nullable=False, index=True),
     Column("body", Words, nullable=False),
 )

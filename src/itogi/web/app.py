@@ -76,7 +76,10 @@ def _refusal(request: Request, error: Exception) -> Response:
     path = request.scope["path"]
     if path.startswith(("/api/", "/metrics", "/healthz")):
         return JSONResponse(problem.model_dump(), status, getattr(error, "headers", None))
-    if status == 401:
-        back = path if request.method == "GET" else "/"
-        return go(request, f"/sign-in?{urlencode({'next': back})}")
+    if status == 401 and "hx-request" not in request.headers:
+        return go(
+            request, f"/sign-in?{urlencode({'next': path if request.method == 'GET' else '/'})}"
+        )
+    if isinstance(error, RequestValidationError) and error.errors()[0]["loc"][0] == "path":
+        status = 404
     return failure(request, status, problem)

@@ -24,8 +24,8 @@ from itogi.workspace.revising import with_names
 from itogi.workspace.space import Workspace
 
 MEETINGS, PASSAGES, PASSAGES_EACH, SENTENCES, TITLES = 15, 60, 2, 2, 10
-# A passage with none of the query's words must score this much: any text has a nearest one.
-BY_MEANING, SHARE_OF_BEST = 0.3, 0.6
+# A passage with none of the query's words must score, and say, this much: any text has a nearest.
+BY_MEANING, LEAST_TERMS, SHARE_OF_BEST = 0.3, 5, 0.6
 NAMED = re.compile(r"(.*) #([0-9a-f]{8})", re.DOTALL)
 
 
@@ -49,7 +49,8 @@ def search(workspace: Workspace, query: str) -> list[Hit]:
     for one in passages:
         key, has_words = one.text.place, terms & {*_terms(one), *one.text.labels(one.sentences)}
         least = max(0 if has_words else BY_MEANING, SHARE_OF_BEST * passages[0].score)
-        if one.score >= least and counts[key] < PASSAGES_EACH:
+        is_telling = has_words or len([*_terms(one)]) >= LEAST_TERMS
+        if is_telling and one.score >= least and counts[key] < PASSAGES_EACH:
             counts[key] += 1
             hit = hits.get(key) or Hit(meeting=found.cards[key], evidence=(), score=one.score)
             quotes = (

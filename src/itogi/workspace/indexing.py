@@ -47,13 +47,14 @@ class Pouch:
 def indexed(source: Source) -> Indexed:
     """What is off the record is taken out here, so that no caller can forget to."""
     source, pouch, embedder = on_the_record(source)[0], Pouch(), Embedded(load_encoder())
-    group = Text(source, "", pouch).group(embedder.name)
+    text = Text(source, "", pouch)
+    group = text.group(embedder.name)
     if not group.texts:
-        return Indexed(source, b"", pouch.packed())
+        return Indexed(source, text.digest, b"", pouch.packed())
     starts = range(0, len(group.texts), EMBEDDING_BATCH)
     vectors = np.vstack([embedder.embed(group.texts[at : at + EMBEDDING_BATCH]) for at in starts])
     InProcess(pouch).add(group.key, group.place, vectors, group.units)
-    return Indexed(source, sketch_of(group, vectors), pouch.packed())
+    return Indexed(source, text.digest, sketch_of(group, vectors), pouch.packed())
 
 
 @dataclass

@@ -23,16 +23,20 @@ from itogi.writers.captions import plain
 
 
 class Stored(Frozen):
+    """`same_as` has the other meetings with the very same transcript."""
+
     card: Card
     document: Document
     can_undo: bool
+    same_as: tuple[Card, ...]
 
 
 def stored(workspace: Workspace, key: str) -> Stored:
     opened = opened_by_key(workspace.documents, key)
     card = workspace.cards.get(key).model_copy(update={"version": opened.version.number})
     can_undo = opened.version.undoes_to is not None
-    return Stored(card=card, document=opened.document, can_undo=can_undo)
+    twins = tuple(workspace.cards.several(workspace.meetings.twins(key)).values())
+    return Stored(card=card, document=opened.document, can_undo=can_undo, same_as=twins)
 
 
 def transcript(workspace: Workspace, one: Stored) -> Source | None:

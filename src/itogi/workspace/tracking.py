@@ -38,10 +38,15 @@ def tasks(
     return workspace.cards.tasks(kind, is_open, owners, due_by, page)
 
 
-def links(workspace: Workspace, state: LinkState = "proposed", page: int | None = 1) -> Page[Link]:
+def links(
+    workspace: Workspace,
+    state: LinkState = "proposed",
+    page: int | None = 1,
+    meeting: str | None = None,
+) -> Page[Link]:
     if not workspace.jobs.active():  # else the jobs will see to it, and a page must not wait
         link_meetings(workspace)
-    return workspace.links.listed(state, page)
+    return workspace.links.listed(state, page, meeting)
 
 
 def confirm(workspace: Workspace, key: str) -> Link:
@@ -52,8 +57,8 @@ def confirm(workspace: Workspace, key: str) -> Link:
     if due:
         # Its words are relative to another meeting's day, so only the date can be carried over.
         edit = SetDue(item=item, due=due.date.isoformat() if due.date else due.said)
-    revising.apply(workspace, link.meeting.id, link.meeting.version, [edit])
-    workspace.links.settle(key, "confirmed")
+    outcome = revising.apply(workspace, link.meeting.id, link.meeting.version, [edit])
+    workspace.links.settle(key, "confirmed", outcome.version)
     return workspace.links.get(key)
 
 
@@ -68,18 +73,19 @@ def link_meetings(workspace: Workspace) -> None:
     with _linking:
         for card in workspace.cards.several(workspace.meetings.unlinked()).values():
             before, after = workspace.cards.around(card, MEETINGS_AROUND)
-            _propose(workspace, _related(card, before), card)
-            for later in _related(card, after):
+            twins = workspace.meetings.twins(card.id)
+            _propose(workspace, _related(card, before, twins), card)
+            for later in _related(card, after, twins):
                 _propose(workspace, [card], later)
             workspace.meetings.mark_linked(card.id)
 
 
-def _related(card: Card, others: Sequence[Card]) -> list[Card]:
+def _related(card: Card, others: Sequence[Card], twins: Sequence[str]) -> list[Card]:
     def names(one: Card) -> set[str]:
         return {word for name in one.participants for word in fold_phrase(name).split()}
 
-    own = names(card)
-    return [one for one in others if not own or not one.participants or own & names(one)][:RELATED]
+    own, others = names(card), [one for one in others if one.id not in twins]
+    return [one for one in others if own & names(one) or not (own or one.participants)][:RELATED]
 
 
 def _propose(workspace: Workspace, earlier: Sequence[Card], later: Card) -> None:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from itogi.domain.document import Document
 from itogi.domain.workspace import Hit, Link, LinkState, Page, Task
-from itogi.jobs.orders import Asked, Day, Question
+from itogi.jobs.orders import Asked, Day, Key, Question
 from itogi.web.parameters import LinkId, PageNumber, TheWorkspace
 from itogi.workspace import finding, tracking
 
@@ -50,10 +50,13 @@ def list_owners(workspace: TheWorkspace) -> dict[str, int]:
 
 @router.get("/links")
 def list_links(
-    workspace: TheWorkspace, state: LinkState = "proposed", page: PageNumber = 1
+    workspace: TheWorkspace,
+    state: LinkState = "proposed",
+    meeting: Key | None = None,
+    page: PageNumber = 1,
 ) -> Page[Link]:
     """Where a later meeting seems to close or move an earlier one's item."""
-    return tracking.links(workspace, state, page)
+    return tracking.links(workspace, state, page, meeting)
 
 
 @router.post("/links/{id}/confirm")

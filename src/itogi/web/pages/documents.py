@@ -35,11 +35,12 @@ def _page(
 ) -> Response:
     one = revising.stored(workspace, key)
     document, dialogue = one.document, workspace.documents.dialogue(key, SHOWN_EXCHANGES)
+    has_days = any(one.status == "open" and one.due and one.due.date for one in document.items)
     shared = {
         "card": one.card,
         "document": document,
         "can_undo": one.can_undo,
-        "formats": [name for name in MEDIA_TYPES if name != "ics" or document.genre == "minutes"],
+        "formats": [name for name in MEDIA_TYPES if name != "ics" or has_days],
         "dialogue": [turn for turn in dialogue if not turn.is_typed],
         "outcome": outcome,
         "focus": focus,
@@ -55,6 +56,7 @@ def _page(
         "document",
         200,
         **shared,
+        same_as=one.same_as,
         turns=turns_of(source) if source else [],
         confirmed=links.listed("confirmed", None, key).items,
         proposed=links.listed("proposed", None, key).total,

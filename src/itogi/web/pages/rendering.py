@@ -46,7 +46,7 @@ def render(request: Request, template: str, status: int = 200, **values: object)
 
     def here(**changes: object) -> str:
         """This page's address, with some of its query changed."""
-        query = {**request.query_params, "lang": None, **changes}
+        query = {**request.query_params, "lang": None, "ticked": None, **changes}
         return f"?{urlencode({name: one for name, one in query.items() if one is not None})}"
 
     page = _jinja().get_template(f"{template}.html.jinja")

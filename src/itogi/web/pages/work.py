@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 
 from itogi.domain.document import Genre
-from itogi.domain.workspace import JobKind
+from itogi.domain.workspace import Job, JobKind
 from itogi.jobs.desk import Desk
 from itogi.jobs.intake import Upload
 from itogi.jobs.orders import ORDERS
@@ -81,7 +82,7 @@ def submit(request: Request, desk: TheDesk, form: Fields) -> Response:
         if isinstance(one, UploadFile) and one.filename
     ]
     first, *others = desk.submit(ORDERS.validate_python(fields), uploads)
-    return go(request, f"{SECTIONS[first.kind]}" if others else f"/jobs/{first.id}")
+    return go(request, SECTIONS[first.kind] if others else f"/jobs/{first.id}")
 
 
 @router.get("/jobs/{id}")
@@ -95,25 +96,23 @@ def job_page(request: Request, workspace: TheWorkspace, id: Id) -> Response:
 
 @router.post("/jobs/{id}/cancel")
 def cancel(request: Request, workspace: TheWorkspace, id: Id) -> Response:
-    workspace.jobs.cancel(id)
-    return _again(request, id)
+    return _again(request, workspace.jobs.cancel(id))
 
 
 @router.post("/jobs/{id}/retry")
 def retry(request: Request, desk: TheDesk, id: Id) -> Response:
-    desk.retry(id)
-    return _again(request, id)
+    return _again(request, desk.retry(id))
 
 
 @router.post("/jobs/{id}/delete")
 def delete(request: Request, workspace: TheWorkspace, id: Id) -> Response:
     job = workspace.jobs.get(id)
     revising.delete(workspace, id)
-    return go(request, SECTIONS[job.kind])
+    return _again(request, job, is_gone=True)
 
 
-def _again(request: Request, key: str) -> Response:
-    """The button may be in a list, or on the job's own page."""
-    if "hx-request" in request.headers:
-        return Response(headers={"HX-Refresh": "true"})
-    return go(request, f"/jobs/{key}")
+def _again(request: Request, job: Job, is_gone: bool = False) -> Response:
+    """A list of jobs is drawn again by itself, so that the form above it keeps its text."""
+    if request.headers.get("hx-target") == "activity":
+        return RedirectResponse(SECTIONS[job.kind], 303)
+    return go(request, SECTIONS[job.kind]) if is_gone else RedirectResponse(f"/jobs/{job.id}", 303)

@@ -69,7 +69,8 @@ on("click", ({ target }) => {
   if (target.matches("[data-dismiss]")) byId("notice").replaceChildren();
   if (target.matches("[data-refresh]")) {
     // The notice stays, since it holds what the person typed.
-    const options = { target: "#main", select: "#main", swap: "outerHTML" };
+    const part = byId("document") ? "#document" : "#main";
+    const options = { target: part, select: part, swap: "outerHTML" };
     htmx.ajax("GET", location.pathname + location.search, options).then(() => target.remove());
   }
 });
@@ -81,7 +82,8 @@ on("keydown", (event) => {
     if (box) event.preventDefault();
     box?.focus();
   } else if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    target.form?.querySelector("button").click();
+    const choices = target.form?.querySelectorAll("button:not(.quiet)");
+    if (choices?.length === 1) choices[0].click();
   } else if (key === "Escape") {
     byId("notice").replaceChildren();
     const open = target.closest("details[open]");
@@ -97,18 +99,54 @@ on("htmx:xhr:progress", ({ target, detail }) => {
 
 on("htmx:sendError", () => byId("notice").replaceChildren(byId("offline").content.cloneNode(true)));
 
-let transcriptTop = 0;
+// A finished job gives way to its result, so that Back does not come here and bounce.
+on("htmx:beforeOnLoad", (event) => {
+  const result = event.target.id === "job" && event.detail.xhr.getResponseHeader("HX-Redirect");
+  if (!result) return;
+  event.preventDefault();
+  location.replace(result);
+});
+
+// A change draws the whole document again. What was typed in its other forms must outlive that.
+const typedFields = () => [...document.querySelectorAll("#document :is(input:not([type=hidden]), textarea)")];
+
+function placeOf(field) {
+  const hidden = [...field.form.querySelectorAll("[type=hidden]:not([name=version])")];
+  return [field.form.getAttribute("action"), field.name, ...hidden.map((one) => one.value)].join(" ");
+}
+
+function restore(drafts) {
+  for (const field of typedFields().filter((one) => drafts.has(placeOf(one)))) {
+    field.value = drafts.get(placeOf(field));
+    const summary = field.closest(".item, .cell, .menu, .add")?.querySelector("summary");
+    if (summary && byId("unsaved") && !summary.querySelector(":scope > .unsaved")) {
+      summary.append(byId("unsaved").content.cloneNode(true));
+    }
+  }
+}
+
+let before = { top: 0, drafts: new Map() };
 on("htmx:beforeSwap", ({ detail }) => {
-  transcriptTop = byId("transcript")?.scrollTop ?? 0;
+  const sent = detail.requestConfig.elt.closest("form");
+  const changed = typedFields().filter((one) => one.form !== sent && one.value !== one.defaultValue);
+  before = {
+    top: byId("transcript")?.scrollTop ?? 0,
+    drafts: new Map(changed.map((one) => [placeOf(one), one.value])),
+  };
   const isMended = detail.requestConfig.verb === "post" || byId("notice").querySelector("[data-offline]");
   if (isMended && detail.xhr.status < 400) byId("notice").replaceChildren();
 });
 
 on("htmx:afterSwap", ({ target }) => {
-  if (target.id !== "document") return;
-  byId("transcript")?.scrollTo(0, transcriptTop);
+  if (target.id !== "document" && target.id !== "tasks") return;
+  restore(before.drafts);
+  byId("transcript")?.scrollTo(0, before.top);
   const log = document.querySelector(".log");
   log?.scrollTo(0, log.scrollHeight);
   const changed = byId(target.dataset.focus);
   (changed?.querySelector("summary") ?? changed)?.focus();
+  if (document.activeElement === document.body) {
+    target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+  }
 });

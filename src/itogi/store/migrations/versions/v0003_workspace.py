@@ -47,6 +47,7 @@ def upgrade() -> None:
     op.create_table(
         "transcripts",
         sa.Column("document", sa.String(32), primary_key=True),
+        sa.Column("digest", sa.String(32), nullable=False, index=True),
         sa.Column("is_linked", sa.Boolean, nullable=False, index=True),
         sa.Column("sketch", sa.LargeBinary, nullable=False),
         sa.Column("source", sa.Text, nullable=False),
@@ -58,6 +59,7 @@ def upgrade() -> None:
         sa.Column("document", sa.String(32), nullable=False, index=True),
         sa.Column("item", sa.Text, nullable=False),
         sa.Column("later", sa.String(32), nullable=False, index=True),
+        sa.Column("version", sa.Integer),
         sa.Column("state", sa.String(16), nullable=False, index=True),
         sa.Column("body", sa.Text, nullable=False),
     )
