@@ -48,4 +48,4 @@ class HeldModel:
                 self.answered[json.dumps(request.body["messages"])] += 1
         if is_held:
             self._released.wait(120)
-        return self._reply(request)
+        return self._reply(request) if request.task else "No."

@@ -48,6 +48,24 @@ def test_sigterm_hands_a_job_back_at_once(start, server, home):
         assert database.execute("SELECT state, deaths FROM jobs").fetchall() == [("queued", 0)]
 
 
+def test_pages_answer_while_many_people_wait_for_a_model(start, server):
+    model, site = HeldModel(server, after=0), start("serve", "--port", 0, "--base-url", server.url)
+    api = site.api()
+    api.made(text=meeting(1), tier="lite")
+    with ThreadPoolExecutor(50) as people:
+        asking = [
+            people.submit(api.post, "/answers", question="Who gets a plumber?") for _ in range(50)
+        ]
+        try:
+            assert model.is_holding.wait(60)
+            for _ in range(10):
+                assert api.http.get("/library", timeout=30).status_code == 200
+            assert not any(one.done() for one in asking)
+        finally:
+            server.reply = ["{}"]
+            model.release()
+
+
 def test_200_jobs_from_20_clients_are_all_done_while_pages_answer(start):
     site, statuses, ended = start("serve", "--port", 0), [], threading.Event()
     api = site.api()

@@ -12,7 +12,7 @@ from anyio.from_thread import start_blocking_portal
 from temporalio import activity
 from temporalio.client import Client
 from temporalio.common import WorkflowIDConflictPolicy
-from temporalio.exceptions import ApplicationError
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.service import RPCError
 from temporalio.worker import Worker
 
@@ -87,7 +87,7 @@ async def work(runner: Runner, tiers: Sequence[str], on_ready: Callable[[], None
             log.error("Job %s will be tried again", ticket.job, exc_info=error)
         if error or not running.result():
             # Temporal keeps the message, and an error's own may quote a meeting.
-            raise ApplicationError("The worker could not finish it")
+            raise ApplicationError("It was handed back", category=ApplicationErrorCategory.BENIGN)
 
     client, stop = await connected(settings), asyncio.Event()
     for one in (signal.SIGINT, signal.SIGTERM):

@@ -1,5 +1,6 @@
 """The web application, put together."""
 
+import asyncio
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlencode
@@ -22,7 +23,7 @@ from itogi.web.pages.rendering import failure, go
 from itogi.web.parameters import TheWorkspace
 from itogi.web.problems import Problem, problem_of
 
-API = "/api/v1"
+API, MODEL_TURNS = "/api/v1", 12
 FAILURES = (ItogiError, RequestValidationError, ValidationError, HTTPException, Exception)
 
 probes = APIRouter(tags=["server"])
@@ -53,6 +54,7 @@ def create_app(desk: Desk, access: Access) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},  # URLs hold searches
     )
     app.state.desk, app.state.access = desk, access
+    app.state.model_turns = asyncio.Semaphore(MODEL_TURNS)
     # `Guard` checks the token. This only tells OpenAPI of it.
     bearer = [Depends(HTTPBearer(auto_error=False))] if access.token else []
     refusals: dict[int | str, dict[str, object]] = {

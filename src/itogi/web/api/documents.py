@@ -25,7 +25,7 @@ from itogi.domain.spec import Lint
 from itogi.domain.workspace import Card, Page
 from itogi.jobs.orders import Asked, Day
 from itogi.web.downloads import download
-from itogi.web.parameters import Id, PageNumber, TheWorkspace
+from itogi.web.parameters import WAITS_FOR_MODEL, Id, PageNumber, TheWorkspace
 from itogi.workspace import revising
 from itogi.workspace.revising import Stored
 from itogi.writers.formats import Format
@@ -136,7 +136,7 @@ def undo_change(workspace: TheWorkspace, id: Id, body: Seen) -> Outcome:
     return revising.apply(workspace, id, body.version, [Undo()])
 
 
-@router.post("/documents/{id}/chat")
+@router.post("/documents/{id}/chat", dependencies=WAITS_FOR_MODEL)
 def instruct(workspace: TheWorkspace, id: Id, body: Instruction) -> Outcome:
     """Change it, or ask about it, in plain words."""
     return revising.instruct(workspace, id, body.version, body.instruction)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from itogi.domain.document import Document
 from itogi.domain.workspace import Hit, Link, LinkState, Page, Task
 from itogi.jobs.orders import Asked, Day, Key, Question
-from itogi.web.parameters import LinkId, PageNumber, TheWorkspace
+from itogi.web.parameters import WAITS_FOR_MODEL, LinkId, PageNumber, TheWorkspace
 from itogi.workspace import finding, tracking
 
 router = APIRouter(tags=["library"])
@@ -23,7 +23,7 @@ def search(workspace: TheWorkspace, q: Question) -> list[Hit]:
     return finding.search(workspace, q)
 
 
-@router.post("/answers")
+@router.post("/answers", dependencies=WAITS_FOR_MODEL)
 def ask(workspace: TheWorkspace, body: Asking) -> Document:
     """It has no items if the meetings do not tell. A quote's `source` ends with `#` and an id."""
     return finding.ask(workspace, body.question)

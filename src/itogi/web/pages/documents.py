@@ -13,7 +13,7 @@ from itogi.store.cards import conflict
 from itogi.web.api.documents import Acceptance, Details, Instruction, Seen
 from itogi.web.downloads import MEDIA_TYPES
 from itogi.web.pages.rendering import Fields, filled, go, render
-from itogi.web.parameters import Id, TheWorkspace
+from itogi.web.parameters import WAITS_FOR_MODEL, Id, TheWorkspace
 from itogi.workspace import revising
 from itogi.workspace.space import Workspace
 from itogi.writers.page import turns_of
@@ -95,7 +95,7 @@ def correct_item(
     return _page(request, workspace, id, outcome, f"item-{item}")
 
 
-@router.post("/chat")
+@router.post("/chat", dependencies=WAITS_FOR_MODEL)
 def chat(request: Request, workspace: TheWorkspace, id: Id, form: Fields) -> Response:
     body = Instruction.model_validate(filled(form))
     outcome = revising.instruct(workspace, id, body.version, body.instruction)

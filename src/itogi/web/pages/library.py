@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from itogi.web.pages.rendering import Fields, filled, render
-from itogi.web.parameters import PageNumber, TheWorkspace
+from itogi.web.parameters import WAITS_FOR_MODEL, PageNumber, TheWorkspace
 from itogi.workspace import finding
 
 router = APIRouter()
@@ -19,7 +19,7 @@ def library(
     return render(request, "library", q=q, hits=finding.search(workspace, q), marked=finding.marked)
 
 
-@router.post("/library/answer")
+@router.post("/library/answer", dependencies=WAITS_FOR_MODEL)
 def answer(request: Request, workspace: TheWorkspace, form: Fields) -> Response:
     document = finding.ask(workspace, filled(form).get("q", ""))
     return render(request, "answer", document=document, meeting_named=finding.meeting_named)
