@@ -7,8 +7,9 @@ READY := .venv/.ready
 demo: $(READY)
 	@$(BIN)/itogi minutes examples/bakery-2026-03-10.txt
 
+# Each of pytest's processes has a core, so numerical libraries would only fight for the others.
 test: $(READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -12,6 +12,7 @@ from itogi.app.documents import open_documents, opened_document
 from itogi.app.models import Models
 from itogi.cli import app
 from itogi.domain.edits import FOR_MINUTES, FOR_SPECS
+from itogi.store.tables import metadata
 
 
 def item(key, text, owner=None, kind="task"):
@@ -195,9 +196,7 @@ def test_a_store_from_before_documents_opens_with_its_calls(home, server, saved,
     itogi.digest(saved("Текст. Ещё текст."), base_url=server.url)
     calls = stored()
     with closing(sqlite3.connect(home / "itogi.sqlite")) as database:
-        database.executescript(
-            "DROP TABLE exchanges; DROP TABLE versions; DROP TABLE documents; UPDATE"
-            " alembic_version SET version_num = '0001'"
-        )
+        drops = "".join(f"DROP TABLE {name};" for name in metadata.tables.keys() - {"calls"})
+        database.executescript(f"{drops} UPDATE alembic_version SET version_num = '0001'")
     assert itogi.load(itogi.keep(MINUTES)) == MINUTES
     assert stored() == calls != []

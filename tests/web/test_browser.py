@@ -173,6 +173,7 @@ def test_a_specification_a_digest_and_a_bench(site, visit, example):
     page.get_by_role("button", name="Draft it").click()
     expect(page.locator("#findings")).to_contain_text("гарантийный срок не установлен")
     page.click("#value-warranty > summary")
+    expect(page.locator("#value-warranty [name=value]")).to_be_focused()
     page.keyboard.type("24 месяца\n")
     expect(page.locator("#findings")).not_to_contain_text("гарантийный срок")
     page.click("#row-1-1 > summary")

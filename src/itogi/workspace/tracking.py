@@ -13,6 +13,7 @@ from itogi.followups.finder import FollowupFinder
 from itogi.language.words import fold_phrase
 from itogi.workspace import revising
 from itogi.workspace.space import Workspace
+from itogi.writers.captions import day
 
 Which = Literal["open", "closed", "all"]
 # A meeting is compared with this many before it, and after it, that share a participant.
@@ -56,7 +57,8 @@ def confirm(workspace: Workspace, key: str) -> Link:
     edit: Edit = CloseItem(item=item)
     if due:
         # Its words are relative to another meeting's day, so only the date can be carried over.
-        edit = SetDue(item=item, due=due.date.isoformat() if due.date else due.said)
+        language = revising.stored(workspace, link.meeting.id).document.language
+        edit = SetDue(item=item, due=day(due.date, language) if due.date else due.said)
     outcome = revising.apply(workspace, link.meeting.id, link.meeting.version, [edit])
     workspace.links.settle(key, "confirmed", outcome.version)
     return workspace.links.get(key)

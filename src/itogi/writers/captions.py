@@ -137,7 +137,7 @@ def due(item: Item, language: Language) -> str:
     if not item.due.date:
         return said
     date = day(item.due.date, language)
-    return date if said in (date, item.due.date.isoformat()) else f"{said} ({date})"
+    return date if said == date else f"{said} ({date})"
 
 
 def unsupported(language: Language, genre: Genre) -> str:
