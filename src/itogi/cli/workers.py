@@ -1,12 +1,12 @@
 """`--workers`: a command's work goes to `itogi worker` processes."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from itogi.app.models import Models
 from itogi.cli.common import warn
@@ -18,13 +18,13 @@ from itogi.domain.source import Source
 if TYPE_CHECKING:
     from itogi.bench.meetings import Meeting
     from itogi.bench.reporting.report import Report
-    from itogi.jobs.orders import Order
 
 WorkersOption = Annotated[
     bool, typer.Option("--workers", help="Send the work to `itogi worker` processes.")
 ]
 # The minutes of a file, its transcript, and its id if it was stored.
 Made = tuple[Document, Source | None, str | None]
+Order = TypeVar("Order", bound=BaseModel)
 
 
 def refuse_with_workers(**options: object) -> None:
@@ -44,8 +44,7 @@ def minutes_from_workers(
     from itogi.jobs.orders import MinutesOrder
 
     require_cluster(models.settings)
-    order = _order({"kind": "minutes", **fields})
-    assert isinstance(order, MinutesOrder)
+    order = _order(MinutesOrder, kind="minutes", **fields)
     with open_desk(models) as desk:
         workspace = desk.workspace
         warn(f"Waiting for the workers of tier {workspace.pool.usual_tier}.")
@@ -68,18 +67,16 @@ def bench_from_workers(
     from itogi.jobs.orders import BenchOrder
 
     require_cluster(models.settings)
-    order = _order({"kind": "bench", **fields})
-    assert isinstance(order, BenchOrder)
+    order = _order(BenchOrder, kind="bench", **fields)
     with open_desk(models) as desk:
         warn("Waiting for the workers of each tier, and of the judge's.")
         return bench_by_workers(desk, root, meetings, order, show_progress)
 
 
-def _order(fields: Mapping[str, object]) -> "Order":
+def _order(form: type[Order], **fields: object) -> Order:
     from itogi.bench.files import first_fault
-    from itogi.jobs.orders import ORDERS
 
     try:
-        return ORDERS.validate_python(fields)
+        return form.model_validate(fields)
     except ValidationError as error:
         raise InputError(f"An option is wrong ({first_fault(error)})", "Mend it") from None

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,10 +16,9 @@ from itogi.jobs.bench_folders import BenchFolder, repoint
 from itogi.jobs.desk import Desk
 from itogi.jobs.intake import Upload
 from itogi.jobs.orders import BenchOrder, MinutesOrder
+from itogi.llm.gateway import Progress
 from itogi.readers.files import opened
 from itogi.store.erasure import erase
-
-Progress = Callable[[str, int, int], None]
 
 
 def minutes_by_workers(

@@ -1,7 +1,7 @@
 """Where jobs are handed in, whoever then runs them."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -15,6 +15,7 @@ from itogi.jobs.intake import Intake, Upload
 from itogi.jobs.local import LocalJobs
 from itogi.jobs.orders import Order
 from itogi.jobs.running import Runner
+from itogi.llm.gateway import Progress
 from itogi.workspace.folders import drop_idle_folders
 from itogi.workspace.space import Workspace, open_workspace
 
@@ -59,7 +60,7 @@ class Desk:
         for job in self.workspace.jobs.active():
             self.send(job)
 
-    def wait(self, key: str, progress: Callable[[str, int, int], None]) -> Job:
+    def wait(self, key: str, progress: Progress) -> Job:
         told = None
         while (job := self.workspace.jobs.get(key)).state in ACTIVE:
             if job.step and job.total and (job.step, job.done, job.total) != told:

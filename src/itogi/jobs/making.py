@@ -19,9 +19,8 @@ from itogi.domain.source import Source
 from itogi.jobs.intake import INPUTS, PASTED
 from itogi.jobs.orders import DigestOrder, MinutesOrder, ResearchOrder, SpecOrder
 from itogi.store.documents import write_document
-from itogi.store.meetings import write_transcript
 from itogi.workspace import revising
-from itogi.workspace.indexing import indexed
+from itogi.workspace.shelving import meeting_to_store
 from itogi.workspace.space import Workspace
 from itogi.writers.captions import plain
 
@@ -69,13 +68,7 @@ class Making:
         report_progress("Writing", 0, 0)
         document = minutes_of(source, self.models, order.date, order.strategy, order.reading)
         report_progress("Indexing", 0, 0)
-        transcript = indexed(source.model_copy(update={"date": document.date}))
-
-        def store(connection: Connection) -> None:
-            write_document(connection, self.key, document)
-            write_transcript(connection, self.key, transcript)
-
-        return store
+        return meeting_to_store(self.key, document, source)
 
     def _meeting(self, key: str) -> Source | Document:
         meeting = revising.stored(self.workspace, key)

@@ -1,6 +1,8 @@
-"""Put minutes that a command made into the workspace, with their transcript."""
+"""Put minutes into the workspace, with their transcript."""
 
 from collections.abc import Callable
+
+from sqlalchemy import Connection
 
 from itogi.app.errands import Errand, on_errand
 from itogi.app.models import Models
@@ -14,6 +16,17 @@ from itogi.workspace.space import open_workspace
 from itogi.workspace.tracking import link_meetings
 
 
+def meeting_to_store(key: str, minutes: Document, source: Source) -> Callable[[Connection], None]:
+    """Indexing is slow, so it is done now, and not inside the transaction."""
+    transcript = indexed(source.model_copy(update={"date": minutes.date}))
+
+    def store(connection: Connection) -> None:
+        write_document(connection, key, minutes)
+        write_transcript(connection, key, transcript)
+
+    return store
+
+
 def shelved(
     source: Source, make: Callable[[Source], Document], models: Models
 ) -> tuple[Document, str]:
@@ -22,9 +35,8 @@ def shelved(
         key = workspace.documents.new_key()
         with on_errand(Errand((key,))):
             minutes = make(source)
-        transcript = indexed(source.model_copy(update={"date": minutes.date}))
+        store = meeting_to_store(key, minutes, source)
         with writing(workspace.engine) as connection:
-            write_document(connection, key, minutes)
-            write_transcript(connection, key, transcript)
+            store(connection)
         link_meetings(workspace)
     return minutes, key

@@ -16,7 +16,7 @@ from itogi.workspace.space import Workspace
 from itogi.writers.captions import day
 
 Which = Literal["open", "closed", "all"]
-# A meeting is compared with this many before it, and after it, that share a participant.
+# On each side of a meeting, so many are looked through for so many that share a participant.
 MEETINGS_AROUND, RELATED = 300, 12
 
 _linking = threading.Lock()
