@@ -22,6 +22,7 @@ ASIDES = {
     "hypothetical": ("task", "hypothetical"),
     "rhetorical": ("question", "rhetorical_question"),
     "quoted": ("task", "injection"),
+    "chat": ("task", "small_talk"),
 }
 SECONDS_PER_WORD = 0.5
 

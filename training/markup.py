@@ -12,7 +12,7 @@ ACTS = {
     "q": "about ask unknown answer".split(),
     "f": "about state correct recap".split(),
     "p": "about point".split(),
-    "x": "done hypothetical rhetorical quoted".split(),
+    "x": "done hypothetical rhetorical quoted chat".split(),
 }
 STATUSES = {
     "t": ("open", "done", "cancelled"),
