@@ -15,7 +15,7 @@ from itogi.app.memo import FileMemo
 from itogi.app.settings import Settings
 from itogi.app.use_cases import for_the_record
 from itogi.domain.document import Consulted
-from itogi.domain.errors import InputError, ItogiError, OutputError
+from itogi.domain.errors import InputError, ItogiError, ModelError, OutputError
 from itogi.domain.source import Source
 from itogi.fetch.addresses import identity, is_url
 from itogi.fetch.client import AT_ONCE, Fetcher, FetchError, in_parallel
@@ -32,11 +32,15 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Gathered:
-    """`problems` are about those that should have been read and were not, or not whole."""
+    """`problems` are about those that should have been read and were not, or not whole.
+
+    `failures` are the errors of the user's own files, and of any source that needs a model.
+    """
 
     texts: dict[str, Text] = field(default_factory=dict)
     sources: list[Consulted] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    failures: list[ItogiError] = field(default_factory=list)
 
     def add(self, name: str, text: Text) -> None:
         twin = next((other for other, one in self.texts.items() if one.digest == text.digest), None)
@@ -67,7 +71,15 @@ class Gathered:
     def require_some(self) -> None:
         if not self.texts:
             told = "; ".join(self.problems[:3]) or "there are no files"
-            raise InputError(f"Nothing could be read ({told})", "Check the paths")
+            cause = f"Nothing could be read ({told})"
+            if lack := self.lack:
+                raise ModelError(cause, lack.remedy)
+            raise InputError(cause, self.failures[0].remedy if self.failures else "Check the paths")
+
+    @property
+    def lack(self) -> ModelError | None:
+        """What this machine needs in order to read them all."""
+        return next((one for one in self.failures if isinstance(one, ModelError)), None)
 
 
 @dataclass
@@ -106,6 +118,9 @@ class Gatherer:
         self.fetch([one for one in named if is_url(one) and not LINK.match(one)], is_users=True)
         for link in filter(LINK.match, named):
             self._from_drive(link)
+        # The remedy names this machine's paths, so it stays out of the document.
+        if self.gathered.texts and (lack := self.gathered.lack):
+            log.warning("%s.", lack.remedy)
         return self.gathered
 
     def fetch(self, urls: Sequence[str], is_users: bool) -> None:
@@ -161,6 +176,8 @@ class Gatherer:
         except ItogiError as error:
             cause = error.cause.replace(str(path), "it").replace(f"{path.name} is", "it is")
             self.gathered.skip(name, cause[0].lower() + cause[1:])
+            if isinstance(error, ModelError) or not is_url(place):
+                self.gathered.failures.append(error)
             return
         said = "\n".join(one.text for one in source.segments[:200])
         is_page |= path.suffix.lower() in (".html", ".htm")

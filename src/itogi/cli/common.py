@@ -19,13 +19,17 @@ def warn(message: object) -> None:
     print("itogi:", *str(message).splitlines(), file=sys.stderr)
 
 
+def exit_code_of(error: ItogiError) -> int:
+    return BAD_INPUT if isinstance(error, InputError) else NO_RESULT
+
+
 @contextmanager
 def errors_as_exits() -> Iterator[None]:
     try:
         yield
     except ItogiError as error:
         warn(error)
-        raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else NO_RESULT) from error
+        raise typer.Exit(exit_code_of(error)) from error
 
 
 def protect_inputs(target: Path, inputs: Sequence[Path | None]) -> None:

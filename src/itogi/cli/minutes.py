@@ -17,10 +17,10 @@ from itogi.app.models import Models
 from itogi.app.outputs import output_for
 from itogi.app.use_cases import Strategy
 from itogi.cli.common import (
-    BAD_INPUT,
     INCOMPLETE,
     deliver,
     errors_as_exits,
+    exit_code_of,
     protect_inputs,
     warn,
 )
@@ -45,7 +45,7 @@ from itogi.cli.model_options import (
 )
 from itogi.cli.workers import Made, WorkersOption, minutes_from_workers, refuse_with_workers
 from itogi.domain.document import Document
-from itogi.domain.errors import InputError
+from itogi.domain.errors import InputError, ItogiError, ModelError
 from itogi.domain.source import Source
 from itogi.llm.tier import Reading
 from itogi.writers.formats import Format, Output, format_of
@@ -100,7 +100,7 @@ def minutes(
 ) -> None:
     """Write minutes: key points, decisions, tasks, open questions and figures."""
     is_batch = len(files) > 1
-    unread, is_partial = 0, False
+    unread, is_partial = list[ItogiError](), False
     models = Models(tier, base_url, model, prompts, not no_cache, show_progress)
     with errors_as_exits(), models:
         use_cases.check_request(models, strategy, reading)
@@ -117,6 +117,7 @@ def minutes(
         targets = _targets(files, output, writer.extension)
         for path in filter(None, targets):
             protect_inputs(path, [*files, team, template])
+        results: Generator[Made | ItogiError, None, None]
         if workers:
             refuse_with_workers(
                 team=team,
@@ -135,9 +136,9 @@ def minutes(
             results = _made_here(files, inputs, make, store)
         with closing(results):
             for file, target, result in zip(files, targets, results, strict=True):
-                if isinstance(result, InputError):
+                if isinstance(result, ItogiError):
                     warn(result)
-                    unread += 1
+                    unread.append(result)
                     continue
                 document, source, key = result
                 deliver(writer.write(document, source if with_transcript else None), target)
@@ -149,17 +150,19 @@ def minutes(
                 for problem in document.problems:
                     warn(f"{file}: {problem}")
                 is_partial |= not document.complete
+    if len(unread) == len(files):
+        raise typer.Exit(max(map(exit_code_of, unread)))
     if unread or is_partial:
-        raise typer.Exit(BAD_INPUT if unread == len(files) else INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)
 
 
 def _made_here(
     files: Sequence[Path], inputs: Inputs, make: Callable[[Source], Document], store: bool
-) -> Generator[Made | InputError, None, None]:
+) -> Generator[Made | ItogiError, None, None]:
     for file in files:
         try:
             source = inputs.read(file)
-        except InputError as error:
+        except (InputError, ModelError) as error:  # only this file may need the model
             yield error
             continue
         if store:

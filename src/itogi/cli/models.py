@@ -2,13 +2,13 @@
 
 import shutil
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from itogi.cli.common import errors_as_exits, print_table
+from itogi.domain.extras import extras, how_to_install, is_installed
 
 if TYPE_CHECKING:
     from itogi.app.upkeep import TierState
@@ -51,34 +51,34 @@ def serve(
 
 
 def doctor() -> None:
-    """Show memory, GPUs and servers, and why each tier is or is not available."""
+    """Show memory, GPUs, servers and extras, and why each tier is or is not available."""
     from itogi.app.settings import config_file, load_settings
     from itogi.app.tiers import choose
     from itogi.app.upkeep import local_servers, tier_states
     from itogi.llm.hardware import this_machine
-    from itogi.llm.local import INSTALL, runtime
+    from itogi.llm.local import runtime
+    from itogi.readers.problems import GET_TESSERACT
 
     with errors_as_exits():
         settings, machine = load_settings(), this_machine()
         gpus = ", ".join(f"{gpu.name}, {gpu.vram_gb:.1f} GB" for gpu in machine.gpus)
         servers = local_servers(settings)
         chain = choose(settings, "auto", None, None).chain
+        no_llama = f"not installed. {how_to_install('local')}, or put llama-server on PATH."
+        no_tesseract = f"tesseract is not installed. On Debian, run `{GET_TESSERACT}`."
+        others = [one for one in extras() if one not in ("local", "speech")]
         print_table(
             [
                 ("Memory", f"{machine.ram_gb:.1f} GB, {machine.free_ram_gb:.1f} GB free"),
                 ("GPU", gpus or "none found"),
-                ("llama.cpp", runtime() or f"not installed. {INSTALL}."),
+                ("llama.cpp", runtime() or no_llama),
                 *(
                     (f"Server :{port}", ", ".join(found) or "none")
                     for port, found in servers.items()
                 ),
-                ("Scans", shutil.which("tesseract") or "tesseract is not installed"),
-                (
-                    "Speech",
-                    f"Whisper {settings.speech_model}"
-                    if find_spec("faster_whisper")
-                    else "the extra `speech` is not installed",
-                ),
+                ("Scans", shutil.which("tesseract") or no_tesseract),
+                ("Speech", _lack("speech") or f"Whisper {settings.speech_model}"),
+                *((f"Extra {one}", _lack(one) or "installed") for one in others),
                 ("Config", f"{config_file()}{'' if config_file().is_file() else ' (absent)'}"),
                 ("Store", settings.home),
                 ("Models", settings.models),
@@ -96,6 +96,10 @@ def prompts(folder: Annotated[Path, typer.Argument(help="Where to write them.")]
     with errors_as_exits():
         count = len(list(export_prompts(folder)))
     print(f"Wrote {count} prompts into {folder}", file=sys.stderr)
+
+
+def _lack(extra: str) -> str | None:
+    return None if is_installed(extra) else f"not installed. {how_to_install(extra)}."
 
 
 def _print_states(states: "list[TierState]") -> None:

@@ -18,6 +18,7 @@ from itogi.cli.common import INCOMPLETE, deliver, errors_as_exits, warn
 from itogi.cli.input_options import LanguageOption
 from itogi.cli.model_options import BaseUrlOption, ModelOption, TierOption
 from itogi.domain.errors import InputError, ItogiError, require
+from itogi.domain.extras import how_to_install
 from itogi.writers.formats import Format, Output
 
 if TYPE_CHECKING:
@@ -159,7 +160,7 @@ def mcp(
 
     with errors_as_exits(), Models(tier, base_url, model) as models:
         if not find_spec("mcp"):
-            raise ItogiError("mcp is not installed", "Run pip install '.[mcp]' in Itogi's folder")
+            raise ItogiError("mcp is not installed", how_to_install("mcp"))
         from itogi.mcp.server import create_server
 
         for one in folders or ():

@@ -10,6 +10,7 @@ from typing import Protocol
 from itogi.app.models import Models
 from itogi.app.settings import Settings
 from itogi.domain.errors import InputError, ItogiError
+from itogi.domain.extras import how_to_install
 from itogi.domain.workspace import ACTIVE, Job
 from itogi.jobs.intake import Intake, Upload
 from itogi.jobs.local import LocalJobs
@@ -84,9 +85,7 @@ def require_cluster(settings: Settings) -> None:
             "Workers need both PostgreSQL and Temporal", "Set ITOGI_DATABASE and ITOGI_TEMPORAL"
         )
     if not find_spec("temporalio"):
-        raise ItogiError(
-            "temporalio is not installed", "Run pip install '.[cluster]' in Itogi's folder"
-        )
+        raise ItogiError("temporalio is not installed", how_to_install("cluster"))
 
 
 def _dispatcher(workspace: Workspace) -> Dispatcher:

@@ -11,6 +11,7 @@ from itogi.domain.source import Language
 Trouble = Literal["time", "row", "no_ocr", "no_language", "illegible", "damaged", "cut_short"]
 Unit = Literal["line", "page", "picture", "file"]
 
+GET_TESSERACT = "apt-get install tesseract-ocr tesseract-ocr-rus"
 TROUBLES: dict[Trouble, tuple[str, str]] = {
     "time": ("the time cannot be read", "время не распознано"),
     "row": (
@@ -18,8 +19,8 @@ TROUBLES: dict[Trouble, tuple[str, str]] = {
         "кавычка не закрыта, столбцы могли смешаться",
     ),
     "no_ocr": (
-        "a scan, left unread: neither tesseract nor a vision model is available",
-        "скан не прочитан: нет ни tesseract, ни модели для изображений",
+        f"a scan, left unread: it needs tesseract (Debian: {GET_TESSERACT}) or a vision model",
+        f"скан не прочитан: нужен tesseract (Debian: {GET_TESSERACT}) или модель для изображений",
     ),
     "no_language": (
         "a scan, read poorly: tesseract lacks its Russian or English data",

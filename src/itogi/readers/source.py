@@ -51,9 +51,12 @@ def source_of(
     segments = tuple(_segments(layout, names, name))
     if not any(segment.text for segment in segments):
         if unread := "; ".join(describe(layout.problems, "en")):
+            lacks = {one.trouble for one in layout.problems} & {"no_ocr", "no_language"}
             raise InputError(
                 f"Nothing in {name} could be read ({unread})",
-                "Give a better copy. Scans need tesseract with rus and eng, or --vision",
+                "Install tesseract with its rus and eng data, or give --vision"
+                if lacks
+                else "Give a better copy, or --vision for a scan",
             )
         raise InputError(f"{name} is empty: it holds no speech", "Check that the export finished")
     language = language or detect_language(" ".join(segment.text for segment in segments))

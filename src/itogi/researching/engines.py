@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from itogi.domain.errors import ModelError, first_words
+from itogi.domain.extras import how_to_install
 from itogi.domain.source import Language
 from itogi.fetch.addresses import identity
 from itogi.fetch.client import Fetcher, FetchError
@@ -29,7 +30,7 @@ def require_ddgs() -> None:
     except ImportError as error:
         raise ModelError(
             "ddgs is not installed",
-            "Run pip install '.[web-search]' in Itogi's folder, or give --search a SearXNG URL",
+            f"{how_to_install('web-search')}, or give --search a SearXNG URL",
         ) from error
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from itogi.domain.errors import ItogiError, ModelError, OutputError, first_words
+from itogi.domain.extras import how_to_install
 from itogi.encoder.model import Floats
 from itogi.llm.tier import shown
 from itogi.search.vectors import Numbers, Unit
@@ -22,9 +23,7 @@ class Qdrant:
         try:
             import qdrant_client
         except ImportError as error:
-            raise ModelError(
-                "qdrant-client is not installed", "Run pip install '.[qdrant]' in Itogi's folder"
-            ) from error
+            raise ModelError("qdrant-client is not installed", how_to_install("qdrant")) from error
         is_server = "://" in address
         self._address = shown(address) if is_server else address
         self._name, self._models, self._is_server = collection, qdrant_client.models, is_server

@@ -16,6 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from itogi.domain.errors import InputError, OutputError, first_words
+from itogi.domain.extras import how_to_install
 
 FILE = "itogi.sqlite"
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -110,9 +111,7 @@ def _postgresql(url: str) -> Engine:
             **SHARED,
         )
     except ImportError as error:
-        raise OutputError(
-            "psycopg is not installed", "Run pip install '.[cluster]' in Itogi's folder"
-        ) from error
+        raise OutputError("psycopg is not installed", how_to_install("cluster")) from error
 
 
 def _begin(connection: Connection) -> None:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from itogi.domain.errors import ModelError, first_words
+from itogi.domain.extras import how_to_install
 from itogi.domain.source import Frozen, Language
 from itogi.readers.files import Input
 
 # On one person's track, a pause of so many seconds is where someone else may have spoken.
 PAUSE = 1.0
 NEEDED = ("model.bin", "config.json", "tokenizer.json")
-INSTALL = "Run pip install '.[speech]' in Itogi's folder"
 SUPPLY = "Set ITOGI_SPEECH_MODEL to a folder with a Whisper model for CTranslate2"
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,9 @@ class Whisper:
 
     def hear(self, given: Input, language: Language | None, hints: str, is_track: bool) -> Heard:
         if not importlib.util.find_spec("faster_whisper"):
-            raise ModelError(f"{given} is a recording, which needs the extra `speech`", INSTALL)
+            raise ModelError(
+                f"{given} is a recording, which needs faster-whisper", how_to_install("speech")
+            )
         from itogi.readers.recordings.sound import RATE, decode
 
         sound, is_whole = decode(given)
