@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 from contextlib import suppress
 
 import pytest
@@ -11,6 +12,7 @@ from tests.asking import ask, question, with_gateway
 from tests.fake_server import Http, Say
 
 LOOP = "- The team will review the budget.\n" * 400
+LOOPING_CALL = {"function": {"name": "find", "arguments": '{"text": "' + "again " * 99}}
 OVERFLOW = "This model's maximum context length is 4096 tokens"
 
 
@@ -43,6 +45,8 @@ def waits(monkeypatch):
         (Http(400, {"object": "error", "message": OVERFLOW}), "overflow", 1, "sent"),
         (Http(400, {"error": {"message": OVERFLOW}}), "overflow", 1, "sent"),
         (Http(500, {"error": {"type": "exceed_context_size_error"}}), "overflow", 1, "sent"),
+        (Http(400, {"message": "longer than the maximum model length"}), "overflow", 1, "sent"),
+        (Http(403, {"error": {"metadata": {"flagged_input": "Hi"}}}), "rejected", 1, "sent"),
         (Http(200, {"error": {"code": 502, "message": "upstream"}}), "server_error", 5, "answered"),
         (Http(200, {"error": {"code": 429}}), "rate_limit", 5, "answered"),
         (Http(200, "<html>Sign in to the Wi-Fi</html>"), "server_error", 5, "answered"),
@@ -52,6 +56,9 @@ def waits(monkeypatch):
         (Say("Half of a", ending="killed"), "server_error", 5, "answered"),
         (Say("Half of a", finish="length"), "cut_off", 2, "answered"),
         (Say("Half of a", finish="content_filter"), "cut_off", 2, "answered"),
+        (Say("Half of a", finish="model_length"), "cut_off", 2, "answered"),
+        (Say(delta={"reasoning": LOOP[:1000]}, finish="length"), "loop", 2, "answered"),
+        (Say(delta={"tool_calls": [LOOPING_CALL]}, finish="length"), "loop", 2, "answered"),
         (Say(LOOP), "loop", 2, "answered"),
         (Say(" \n"), "empty", 2, "finished"),
         (Say("<think>Hmm.</think>"), "empty", 2, "finished"),
@@ -76,6 +83,20 @@ def test_waits_double_and_honour_retry_after(server, waits):
     assert waits == [1, 2, 30, 8]
 
 
+@pytest.mark.parametrize(("seconds", "expected"), [(50, [pytest.approx(50, abs=10)]), (9000, [])])
+def test_openrouters_limit_is_waited_out_for_a_minute_and_not_a_day(
+    server, waits, seconds, expected
+):
+    def limited(request):
+        headers = {"X-RateLimit-Reset": str(int(time.time() + seconds) * 1000)}
+        return "At last." if waits else Http(429, {"error": {"metadata": {"headers": headers}}})
+
+    server.reply = limited
+    with suppress(CallError):
+        ask(server)
+    assert waits == expected
+
+
 def test_time_runs_out_on_silence_and_not_on_slowness(server, configure):
     configure("[defaults]\nsilence_timeout = 1\ntries = 1")
     slow = " ".join(f"word{number}" for number in range(150))
@@ -96,6 +117,43 @@ def test_a_model_that_spent_its_budget_on_reasoning_gets_more(server):
     spent = Say(delta={"reasoning": "Let me think"}, finish="length")
     server.reply = lambda request: spent if request.body["max_tokens"] < 2000 else "Done."
     assert ask(server, question(can_split=True)) == "Done."
+
+
+def test_a_model_that_always_reasons_gets_room_from_the_first_try_after_that(server):
+    spent = Say(delta={"reasoning": "Let me think"}, finish="length")
+    server.reply = lambda request: spent if request.body["max_tokens"] < 2000 else "Done."
+
+    async def work(gateway):
+        for number in range(5):
+            await gateway.ask(question(str(number)))
+
+    assert with_gateway(server, work)[1].calls == 6
+    assert with_gateway(server, work)[1].calls == 0
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_llama_cpp", "budgets"),
+    [
+        (Say(delta={"reasoning": "Hmm"}, finish="length"), True, [100, 4196, 4296]),
+        (Say(finish="length"), False, [100, 4196, 4296]),
+        (Say(finish="length"), True, [100, 200]),
+        (Say("\n" * 100, finish="length"), False, [100, 200]),
+    ],
+)
+def test_room_to_reason_is_given_once_and_only_for_reasoning(server, reply, is_llama_cpp, budgets):
+    if is_llama_cpp:
+        server.as_llama_cpp(16384)
+    server.reply = [reply]
+    with pytest.raises(CallError, match="cut off"):
+        ask(server)
+    assert [request.body["max_tokens"] for request in server.requests] == budgets
+
+
+def test_a_loop_in_json_is_broken_off_after_reasoning_too(server, stored):
+    events = [event(number, "Call them") for number in range(300)]
+    server.reply = [Say(f"<think>So.</think>{json.dumps({'events': events})}"), "Fine."]
+    assert ask(server, question(max_tokens=5000)) == "Fine."
+    assert stored()[0]["raw_reply"].count("delta") < 30
 
 
 def test_a_dead_server_is_given_up_on_at_once_for_the_rest_of_the_run(server):
@@ -164,6 +222,10 @@ def event(number, text):
         ("- The first of two lines\n- The second of two lines\n" * 5, True),
         (json.dumps({"events": [event(number, "Call them") for number in range(6)]}), True),
         ('{"text": "' + " " * 300, True),
+        (json.dumps({"lines": list(range(70))})[:-2], True),
+        (json.dumps({"lines": list(range(70))}), False),
+        (json.dumps({"events": [event(1, "Call the plumber about the boiler")] * 3}), True),
+        (json.dumps({"events": [event(1, "Call the plumber about the boiler")] * 2}), False),
         ("".join(f"- What is the price for part {number}?\n" for number in range(12)), True),
         (json.dumps({"events": [event(1, f"Call firm {n}") for n in range(30)]}, indent=2), False),
         ("".join(f"- Quarter {number}: revenue {number}0\n" for number in range(20)), False),

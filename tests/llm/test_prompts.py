@@ -1,4 +1,5 @@
 import pytest
+from jinja2 import Environment
 
 import itogi
 from itogi.llm.prompts import Prompts
@@ -36,3 +37,13 @@ def test_an_exported_prompt_can_be_edited_and_used(encoder, cli, server, example
     cli("minutes", example, "--base-url", server.url, "--strategy", "stuff", "--prompts", tmp_path)
     assert server.requests[0].body["messages"][0]["content"].startswith("Пиши стихами.")
     assert "Wrote 1 " in cli("prompts", tmp_path).stderr
+
+
+def test_a_prompt_is_compiled_once_and_again_when_it_changes(tmp_path, monkeypatch):
+    compiled, compile_ = [], Environment.compile
+    monkeypatch.setattr(Environment, "compile", lambda *one: compiled.append(one) or compile_(*one))
+    prompts = Prompts([tmp_path], "en")
+    for text in ("One", "One", "Two"):
+        (tmp_path / "t.en.jinja").write_text(text)
+        assert prompts.render("t")[0].text == text
+    assert len(compiled) == 2

@@ -5,10 +5,13 @@ import threading
 
 import pytest
 
+from itogi.domain.errors import ModelError
+from itogi.llm.client import Client
 from itogi.llm.messages import Image, Message, Tool, ToolCall, object_schema
+from itogi.llm.tier import Tier
 from itogi.llm.verdicts import is_convincing, yes_or_no
 from tests.asking import ask, question, with_gateway
-from tests.fake_server import Http, Say
+from tests.fake_server import Handler, Http, Say
 
 SCHEMA = object_schema(city={"type": "string"})
 
@@ -115,6 +118,48 @@ def test_a_field_that_the_server_rejects_is_left_out(server, stored, error, gone
     assert stored()[-1]["repairs"] == [f"sent without {gone}"]
 
 
+def test_a_field_that_openrouters_provider_rejects_is_left_out(server):
+    error = {"message": "Provider returned error", "metadata": {"raw": "logprobs: not supported"}}
+    refusal = Http(400, {"error": error})
+    server.reply = lambda request: refusal if "logprobs" in request.body else "Fine."
+    assert ask(server, question(wants_odds=True)) == "Fine."
+
+
+def test_counts_that_are_not_numbers_are_estimated(server):
+    server.reply = [Say("Hello.", usage={"prompt_tokens": "many", "completion_tokens": None})]
+    assert with_gateway(server, lambda gateway: gateway.ask(question()))[1].prompt_tokens == 9
+
+
+@pytest.mark.parametrize(("is_llama_cpp", "expected"), [(False, 1), (True, 5)])
+def test_a_hosted_servers_connection_is_kept_unless_it_would_hang_up(
+    server, monkeypatch, is_llama_cpp, expected
+):
+    monkeypatch.setattr("itogi.llm.client.is_local", lambda url: False)
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr(Handler, "protocol_version", "HTTP/1.1")
+    accepted, accept = [], server.process_request
+    server.process_request = lambda *given: accepted.append(given) or accept(*given)
+    if is_llama_cpp:
+        server.as_llama_cpp(16384)
+    said = json.dumps({"choices": [{"delta": {"content": "Hello."}, "finish_reason": "stop"}]})
+    stream = f"data: {said}\n\ndata: [DONE]\n\n"
+    server.reply = [Http(200, stream, {"Content-Type": "text/event-stream"})]
+
+    async def work(gateway):
+        return [await gateway.ask(question(str(number))) for number in range(5)]
+
+    assert with_gateway(server, work)[0] == ["Hello."] * 5
+    assert len(accepted) == expected
+
+
+def test_a_whole_reply_is_taken_though_its_stream_never_ends(server, monkeypatch):
+    monkeypatch.setattr("itogi.llm.client.is_local", lambda url: False)
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr(Handler, "protocol_version", "HTTP/1.1")
+    assert ask(server) == "Hello."
+    assert len(server.requests) == 1
+
+
 def test_a_verdict_counts_for_as_much_as_the_model_is_sure(server):
     def chance(text, yes):
         odds = [
@@ -127,6 +172,14 @@ def test_a_verdict_counts_for_as_much_as_the_model_is_sure(server):
     assert chance("Unsure?", 0.55) == pytest.approx(0.55)
     assert not is_convincing(chance("Unsure?", 0.55), prior=0.2)
     assert is_convincing(chance("Sure?", 0.95), prior=0.2)
+
+
+def test_a_verdict_has_room_for_a_code_fence(server):
+    server.reply = lambda request: Say(
+        '```json\n{"answer": "no"}\n```', "stop" if request.body["max_tokens"] > 30 else "length"
+    )
+    ask(server, yes_or_no("real", [Message(role="user", text="Is it?")]))
+    assert len(server.requests) == 1
 
 
 def test_the_gateway_serves_a_caller_that_has_an_event_loop(server):
@@ -144,3 +197,12 @@ def test_a_proxy_never_gets_what_is_meant_for_a_local_server(server, new_server,
         monkeypatch.delenv(name, raising=False)
     assert ask(server) == "Hello."
     assert not proxy.requests and not proxy.others
+
+
+def test_an_unusable_proxy_is_named_and_matters_to_hosted_servers_only(server, monkeypatch):
+    monkeypatch.setenv("all_proxy", server.root.replace("http", "socks"))
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    assert ask(server) == "Hello."
+    with pytest.raises(ModelError, match="proxy"):
+        Client(Tier(name="hosted"), "https://llm.invalid/v1")

@@ -1,8 +1,11 @@
+from contextlib import nullcontext
+
 import pytest
 
+from itogi.llm import hardware, local
 from itogi.llm.discovery import is_same_model
 from itogi.llm.faults import CallError
-from itogi.llm.tier import is_local
+from itogi.llm.tier import Tier, is_local
 from tests.asking import ask, question, with_gateway
 from tests.fake_server import Http, Say
 
@@ -56,6 +59,42 @@ def test_hosted_services_get_their_own_fields_and_no_other_servers(server, confi
     assert not {"chat_template_kwargs", "reasoning_effort"} & server.requests[0].body.keys()
 
 
+@pytest.mark.parametrize(("loaded", "context"), [([], 12000), (OLLAMA["/api/ps"]["models"], 2048)])
+def test_the_context_that_is_set_counts_unless_the_server_reports_less(
+    server, configure, loaded, context
+):
+    server.routes |= OLLAMA | {"/api/ps": {"models": loaded}}
+    configure("[defaults]\ncontext = 12000")
+    assert served(server).context == context
+
+
+@pytest.mark.parametrize(("version", "is_told"), [("0.9.6", True), ("0.31.2-rc1", False)])
+def test_an_ollama_that_ignores_schemas_is_told_of(server, caplog, version, is_told):
+    server.routes |= OLLAMA | {"/api/version": {"version": version}}
+    served(server)
+    assert ("ignores a schema" in caplog.text) is is_told
+
+
+def test_a_llama_cpp_router_is_asked_about_the_model_itself(server):
+    def props(request):
+        if not request.path.endswith("?model=fake"):
+            return {"role": "router", "default_generation_settings": {"n_ctx": 0}}
+        server.routes["/v1/models"] = {"data": [{"id": "fake", "meta": {"size": 7, "n_params": 5}}]}
+        return {"default_generation_settings": {"n_ctx": 2048}}
+
+    server.routes["/props"] = props
+    found = served(server)
+    assert (found.context, found.parameters, found.identity) == (2048, 5, "fake 7")
+
+
+def test_a_server_that_is_up_is_asked_each_thing_once_and_not_for_its_health(server, configure):
+    server.routes["/v1/models"] = {"data": [{"id": name} for name in "abc"]}
+    configure('[defaults]\nsmall_model = "b"\nagent_model = "c"')
+    served(server, model="a")
+    paths = [request.path for request in server.others]
+    assert len(paths) == len(set(paths)) and "/health" not in paths
+
+
 def test_llama_cpp_counts_the_prompt_and_one_too_long_is_never_sent(server):
     server.as_llama_cpp(context=1000)
     assert ask(server, question("достопримечательность " * 890)) == "Hello."
@@ -71,12 +110,21 @@ def test_a_prompt_that_the_server_cut_in_silence_is_an_overflow(server):
     assert raised.value.fault == "overflow"
 
 
-def test_a_tier_waits_for_a_server_that_is_loading(server):
+@pytest.mark.parametrize(("read", "is_cut"), [(1026, True), (2048, True), (1100, False)])
+def test_ollamas_cut_is_seen_in_a_prompt_that_seemed_to_fit(server, read, is_cut):
+    server.routes |= OLLAMA
+    server.reply = [Say("All is well.", usage={"prompt_tokens": read, "completion_tokens": 4})]
+    with pytest.raises(CallError, match="does not fit") if is_cut else nullcontext():
+        ask(server, question("word " * 1500))
+
+
+@pytest.mark.parametrize("meanwhile", [Http(503), {"data": [{"id": "loading", "meta": None}]}])
+def test_a_tier_waits_for_a_server_that_is_loading(server, meanwhile):
     server.as_llama_cpp(16384, model="/models/Qwen3.5-4B-Q4_K_M.gguf")
-    states = iter([Http(503), Http(503)])
-    server.routes["/health"] = lambda request: next(states, {"status": "ok"})
+    states, listing = [Http(503), Http(503)], server.routes["/v1/models"]
+    server.routes["/health"] = lambda request: states.pop() if states else {"status": "ok"}
+    server.routes["/v1/models"] = lambda request: meanwhile if states else listing
     assert served(server, tier="min").name == "Qwen3.5-4B-Q4_K_M"
-    assert next(states, None) is None
 
 
 def test_a_tier_refuses_a_server_with_another_model(server):
@@ -129,3 +177,13 @@ def test_a_model_is_known_under_a_servers_name_for_it(name, expected):
 )
 def test_local_servers_are_told_from_hosted_ones(host, expected):
     assert is_local(f"http://{host}:8080/v1") is expected
+
+
+@pytest.mark.parametrize(("quota", "threads"), [("150000 100000", ["2"]), ("max 100000", [])])
+def test_llama_server_keeps_to_a_containers_cores(monkeypatch, saved, tmp_path, quota, threads):
+    monkeypatch.setattr(hardware, "CONTAINER_QUOTA", saved(quota))
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(local, "runtime", lambda: "llama-server")
+    command = local._command(Tier(name="own", file="own.gguf"), tmp_path, 0)
+    assert [command[at + 1] for at, one in enumerate(command) if one == "--threads"] == threads

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic
 
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 from itogi.domain.calls import Call, CallLog, Stage
 from itogi.llm import telemetry
 from itogi.llm.client import Received
+from itogi.llm.discovery import Served
 from itogi.llm.faults import BAD_REPLY, FINAL, PASSING, CallError
 from itogi.llm.messages import Json, Question, Reply, T, on_the_wire
 from itogi.llm.replies import without_reasoning
@@ -19,10 +21,11 @@ from itogi.llm.server import Server, digest, parse
 from itogi.llm.tier import Price
 from itogi.llm.tokens import estimated_tokens, text_tokens
 
-LONGEST_WAIT = 300
 # Asked again in the same way, a model goes wrong in the same way.
 WARMER = 0.4
 ROOM_TO_REASON = 4096
+# Even under a schema, a code fence and white space can take more tokens than a one-word answer.
+LEAST_FOR_JSON = 64
 # A server is given up on when its failures in a row weigh this much. A chunk that fails at
 # every split weighs 4, so one bad stretch of text does not end a run.
 PATIENCE, WEIGHT_OF_ALL_TRIES = 8, 4
@@ -103,43 +106,50 @@ class Caller:
             self.given_up = error
 
     async def _with_retries(self, question: Question[T]) -> Answer[T]:
-        tier, room = self.server.tier, await self.server.room(question)
-        max_tokens, temperature = min(question.max_tokens, room), tier.temperature
+        server, tier, served = self.server, self.server.tier, self.server.models[question.role]
+        room, temperature = await server.room(question), tier.temperature
+        usual = max(question.max_tokens, LEAST_FOR_JSON if question.schema else 0)
+        roomy = min(usual + ROOM_TO_REASON, room)
+        max_tokens = roomy if served.id in server.reasoners else min(usual, room)
         tries = attempt = 0
         may_ask_again = not question.can_split
         while True:
             attempt += 1
-            body, received = self.server.body(question, max_tokens, temperature), Received()
+            body, received = server.body(question, max_tokens, temperature), Received()
             try:
                 return await self._try(question, body, received, attempt, max_tokens)
             except CallError as error:
-                if self.server.learn_from(error, body):
+                if server.learn_from(error, body):
                     continue
                 tries += 1
-                roomy = min(question.max_tokens + ROOM_TO_REASON, room)
                 if tries >= tier.tries or self.given_up:
                     raise
-                if error.fault in PASSING and (error.retry_after or 0) <= LONGEST_WAIT:
-                    wait = max(tier.backoff * 2 ** (tries - 1), error.retry_after or 0)
+                is_cut_off = error.fault == "cut_off"
+                if (wait := error.pause(tier.backoff, tries)) is not None:
                     log.warning("%s; trying again in %g s", error.cause, round(wait, 1))
                     await asyncio.sleep(wait)
-                elif error.fault == "cut_off" and _has_reasoned(received) and max_tokens < roomy:
+                elif is_cut_off and _has_reasoned(received, served) and max_tokens < roomy:
                     max_tokens = roomy
+                    if received.finish_reason == "length":
+                        server.reasoners.add(served.id)
                 elif error.fault in BAD_REPLY and may_ask_again:
                     may_ask_again, temperature = False, min(temperature + WARMER, 1)
-                    if error.fault == "cut_off":
-                        max_tokens = min(2 * max_tokens, room)
+                    if is_cut_off:
+                        max_tokens = min(max_tokens + usual, room)
                 else:
                     raise
 
     async def _try(
         self, question: Question[T], body: Json, received: Received, attempt: int, max_tokens: int
     ) -> Answer[T]:
-        server, started = self.server, time.time()
+        server, served, started = self.server, self.server.models[question.role], time.time()
+        # A new connection is dear only to a distant server. llama.cpp hangs up after a stream
+        # without saying so, and the next request would race with that.
+        keep_alive = not server.client.is_local and served.kind != "llama.cpp"
         stage: Stage = "sent"
         reply, repairs, fault = None, list[str](), "interrupted"
         try:
-            await server.client.complete(body, received, max_tokens)
+            await server.client.complete(body, received, max_tokens, keep_alive)
             server.check_whole(question, received)
             stage = "finished"
             reply = parse(question, received, repairs)
@@ -152,7 +162,6 @@ class Caller:
             raise
         finally:
             prompt_tokens, completion_tokens = _tokens(question, received)
-            served = server.models[question.role]
             call = Call(
                 key=server.key(question),
                 prompt_hash=digest(on_the_wire(question)),
@@ -200,18 +209,17 @@ def _read(question: Question[T], reply: Reply) -> T:
         raise CallError("unparsable") from error
 
 
-def _has_reasoned(received: Received) -> bool:
+def _has_reasoned(received: Received, served: Served) -> bool:
+    """Some servers hide the reasoning, and show only that the budget went on nothing."""
     content = received.content.strip()
-    return bool(received.reasoning_length) or not content or without_reasoning(content) != content
+    is_hidden = not any(received.written) and served.kind != "llama.cpp"
+    return bool(received.reasoning) or is_hidden or without_reasoning(content) != content
 
 
 def _tokens(question: Question[T], received: Received) -> tuple[int, int]:
     """As the server counts them. A reply that we broke off has no count, yet it had a cost."""
-    prompt, completion = (
-        received.usage.get(name) for name in ("prompt_tokens", "completion_tokens")
-    )
-    if isinstance(prompt, int) and isinstance(completion, int):
-        return prompt, completion
-    if not received.content:
+    with suppress(KeyError):
+        return received.usage["prompt_tokens"], received.usage["completion_tokens"]
+    if not any(received.written):
         return 0, 0
-    return estimated_tokens(question.messages), text_tokens(received.content)
+    return estimated_tokens(question.messages), sum(map(text_tokens, received.written))

@@ -27,6 +27,7 @@ BAD_REPLY: frozenset[Fault] = frozenset({"cut_off", "loop", "empty", "unparsable
 # After these, nothing more is asked of the server.
 FINAL: frozenset[Fault] = frozenset({"unreachable", "silence", "denied", "wrong_model"})
 SERVER_LOST = FINAL - {"denied"}
+LONGEST_WAIT = 300
 
 MEANINGS: dict[Fault, tuple[str, str]] = {
     "unreachable": ("the model server cannot be reached", "сервер модели недоступен"),
@@ -70,6 +71,13 @@ class CallError(ModelError):
     def told(self, language: Language) -> str:
         """For a document, which may be sent on: with no address and none of the server's words."""
         return MEANINGS[self.fault][language == "ru"]
+
+    def pause(self, backoff: float, tries: int) -> float | None:
+        """The seconds to wait after so many tries. None if waiting is no cure, or too slow."""
+        asked = self.retry_after or 0
+        if self.fault in PASSING and asked <= LONGEST_WAIT:
+            return max(backoff * 2.0 ** (tries - 1), asked)
+        return None
 
     @property
     def wants_less_text(self) -> bool:

@@ -1,5 +1,6 @@
 """What this machine has, and whether that is enough for a tier."""
 
+import math
 import os
 import platform
 import shutil
@@ -14,6 +15,7 @@ from itogi.llm.tier import Tier
 
 GB = 10**9
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 # Apple's GPU may use about this much of the shared memory.
 APPLE_SHARE = 2 / 3
 
@@ -56,7 +58,11 @@ def this_machine() -> Hardware:
 
 def usable_cores() -> int:
     has_limit = hasattr(os, "sched_getaffinity")
-    return len(os.sched_getaffinity(0)) if has_limit else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if has_limit else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, CONTAINER_QUOTA.read_text("ascii").split())
+        cores = min(cores, math.ceil(quota / period))
+    return cores
 
 
 def _gpus(ram: int) -> tuple[Gpu, ...]:

@@ -97,11 +97,14 @@ def _command(tier: Tier, models: Path, port: int) -> list[str]:
         settings = {"path": str(weights), "alias": alias, "host": HOST, "port": port}
         sizes = {"context": context, "slots": slots, "cache_ram": PROMPT_CACHE_MIB}
         return [program, json.dumps(settings | sizes | {"threads": _threads()})]
+    # Left alone, it counts cores that it may not use, and its threads then wait on each other.
+    is_confined = usable_cores() < (os.cpu_count() or 1)
     return [
         program,
         *("--model", str(weights), "--alias", alias, "--host", HOST, "--port", str(port)),
         *("--ctx-size", str(context), "--parallel", str(slots)),
         *("--cache-ram", str(PROMPT_CACHE_MIB), "--jinja", "--no-slots"),
+        *(("--threads", str(_threads())) if is_confined else ()),
         *tier.server_arguments,
     ]
 

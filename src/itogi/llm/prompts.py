@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
@@ -34,6 +35,7 @@ class Prompts:
             trim_blocks=True,
             lstrip_blocks=True,
         )
+        self._compiled = cache(self._jinja.from_string)
 
     def render(self, task: str, **values: object) -> list[Message]:
         name = f"{task}.{self.language}.jinja"
@@ -41,7 +43,7 @@ class Prompts:
             source, _, _ = self._loader.get_source(self._jinja, name)
             # Cut before filling in, so that no value can pass for a role's line.
             parts = ["user", *ROLE_LINE.split(source)]
-            texts = [self._jinja.from_string(part).render(values).strip() for part in parts[1::2]]
+            texts = [self._compiled(part).render(values).strip() for part in parts[1::2]]
         except (TemplateError, UnicodeError, OSError) as error:
             raise InputError(
                 f"The prompt {name} cannot be used ({error})",

@@ -7,7 +7,7 @@ from itogi.llm.tier import Tier
 
 
 def pull(tier: Tier, models: Path) -> Path:
-    """The file appears under its name only when it is whole; a broken download is resumed."""
+    """The file appears under its name only when it is whole."""
     if tier.gguf or not tier.repository or not tier.file:
         raise InputError(
             f"Tier {tier.name} has nothing to download",

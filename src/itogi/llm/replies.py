@@ -16,6 +16,10 @@ REASONING_END = re.compile(
 # What changes from one round of a loop to the next: a list's number, the lines cited.
 COUNTERS = re.compile(r"^\W*\d+[.)]|\[[\d,\s]*\]")
 REPEATED_ENDING = re.compile(r"(.{1,300}?)\1{3,}", re.S)
+# A list of cited lines that counts on and on repeats nothing, and is a loop all the same.
+ENDLESS_NUMBERS = re.compile(r"\[\s*(?:\d+\s*,\s*){64}[\d,\s]*\Z")
+# An object this long, letter for letter three times running, needs no more proof.
+LONG_OBJECT = re.compile(r"\{[^{}]{100,}\}")
 SHORTEST_LOOP, SHORTEST_LINE, MOST_REPEATS = 160, 16, 3
 # A small model can fill in one template without end: "What is the price for the ...?"
 TEMPLATE_WORDS, TEMPLATE_LINES = 5, 12
@@ -28,6 +32,8 @@ def without_reasoning(text: str) -> str:
 def is_looping(text: str) -> bool:
     """The same line or JSON object again and again, or an ending that goes round and round."""
     is_json = text.lstrip().removeprefix("```json").lstrip().startswith("{")
+    if is_json and (ENDLESS_NUMBERS.search(text) or _longest_echo(text) >= MOST_REPEATS):
+        return True
     units = text.split("}") if is_json else text.splitlines()
     plain = [" ".join(COUNTERS.sub("", unit).lower().split()) for unit in units]
     if not is_json and _longest_template(plain) >= TEMPLATE_LINES:
@@ -39,6 +45,10 @@ def is_looping(text: str) -> bool:
         return True
     ending = REPEATED_ENDING.match(text[::-1])
     return bool(ending and _repeated_length(text, ending[1][::-1]) >= SHORTEST_LOOP)
+
+
+def _longest_echo(text: str) -> int:
+    return max((len(list(run)) for _, run in groupby(LONG_OBJECT.findall(text))), default=0)
 
 
 def _longest_template(lines: list[str]) -> int:

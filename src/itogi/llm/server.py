@@ -1,12 +1,10 @@
-"""One tier's server: its quirks, its budget, and one try at a question."""
+"""One tier's server: its quirks, its budget, and the checks on what it sends back."""
 
 import asyncio
 import hashlib
 import json
 import re
 from dataclasses import dataclass, field
-
-from pydantic import ValidationError
 
 from itogi.llm.client import Client, Received
 from itogi.llm.discovery import Served, discover, is_same_model
@@ -44,23 +42,23 @@ DISPENSABLE = {
 # A server that read under this share of our estimate has cut the prompt. It never cuts it to
 # fewer tokens than the second figure, so a smaller count is only careless accounting.
 LEAST_READ, SMALLEST_CUT = 0.45, 500
+UNFINISHED = ("length", "model_length", "content_filter")
 
 
 @dataclass
 class Server:
+    """It learns which fields to leave out, and which models reason however they are asked."""
+
     tier: Tier
     client: Client
     models: dict[Role, Served]
     slots: asyncio.Semaphore
     dropped: set[str] = field(default_factory=set)
+    reasoners: set[str] = field(default_factory=set)
 
     @classmethod
     async def connect(cls, tier: Tier, client: Client) -> "Server":
-        main = await discover(client, tier, tier.model)
-        models: dict[Role, Served] = {"main": main}
-        others: dict[Role, str | None] = {"small": tier.small_model, "agent": tier.agent_model}
-        for role, model in others.items():
-            models[role] = await discover(client, tier, model) if model else main
+        models = await discover(client, tier)
         at_once = tier.concurrency or (AT_ONCE_LOCAL if client.is_local else AT_ONCE_HOSTED)
         return cls(tier, client, models, asyncio.Semaphore(at_once))
 
@@ -141,14 +139,23 @@ class Server:
         answered = received.model if served.kind == "llama.cpp" else None
         if answered and answered != served.id and not is_same_model(served.name, answered):
             raise CallError("wrong_model", answered)
-        read = received.usage.get("prompt_tokens") or 0
+        read = received.usage.get("prompt_tokens", 0)
         sent = sum(text_tokens(message.text) for message in question.messages)
-        if SMALLEST_CUT <= read < LEAST_READ * sent:
+        if SMALLEST_CUT <= read < LEAST_READ * sent or _is_ollamas_cut(served, read):
             raise CallError("overflow", f"the server read {read} tokens of about {sent}")
         if is_looping(without_reasoning(received.content)):
             raise CallError("loop")
-        if received.finish_reason in ("length", "content_filter"):
+        if received.finish_reason in UNFINISHED:
             raise CallError("cut_off")
+
+
+def _is_ollamas_cut(served: Served, read: int) -> bool:
+    """A prompt that overflows was underestimated, so only the size that it is cut to tells.
+
+    That is half of the context plus half of the 4 or 5 tokens kept; in old versions, all of it.
+    """
+    half, whole = served.context // 2, served.context
+    return served.kind == "ollama" and read in (half + 2, half + 3, whole - 1, whole)
 
 
 def parse(question: Question[T], received: Received, repairs: list[str]) -> Reply:
@@ -161,7 +168,7 @@ def parse(question: Question[T], received: Received, repairs: list[str]) -> Repl
             ToolCall.model_validate(call | {"arguments": json.loads(call["arguments"] or "{}")})
             for call in received.tool_calls.values()
         )
-    except (ValueError, ValidationError) as error:
+    except ValueError as error:
         raise CallError("unparsable") from error
     if {call.name for call in calls} - {tool.name for tool in question.tools}:
         raise CallError("unparsable")
