@@ -1,8 +1,12 @@
 """Fetching, against servers of the tests' own on loopback."""
 
 import gzip
+import shutil
+import ssl
+import subprocess
 import time
 
+import httpx2
 import pytest
 
 import itogi
@@ -71,6 +75,56 @@ def test_the_request_goes_to_the_address_that_was_checked(server, monkeypatch):
     assert server.others[0].headers["Host"] == host
 
 
+def test_an_address_that_is_down_gives_way_to_the_hosts_next(server, monkeypatch):
+    async def looked_up(host):
+        return ["192.0.2.1", "127.0.0.1"]
+
+    async def send(transport, request):
+        if request.url.host != "127.0.0.1":
+            raise httpx2.ConnectError("no route")
+        return await really_send(transport, request)
+
+    really_send = httpx2.AsyncHTTPTransport.handle_async_request
+    monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", send)
+    monkeypatch.setattr(client, "addresses_of", looked_up)
+    monkeypatch.setattr(client, "is_public", lambda _: True)
+    monkeypatch.setenv("no_proxy", "*")
+    server.routes["/page"] = "Hello"
+    url = f"http://news.invalid:{server.server_port}/page"
+    assert fetched(url, is_users=False).body == b"Hello"
+
+
+def test_an_unusable_proxy_is_named(server, monkeypatch):
+    monkeypatch.setattr(client, "is_public", lambda _: True)
+    monkeypatch.setenv("all_proxy", server.root.replace("http", "socks"))
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    assert "proxy" in fetched(f"{server.root}/page").cause
+
+
+def test_an_offices_own_authority_is_trusted_on_its_own_network(server, tmp_path, monkeypatch):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    line = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=office -addext"
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run(
+        [*line.split(), "subjectAltName=IP:127.0.0.1", *files], check=True, capture_output=True
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    accept = server.finish_request
+
+    def securely(connection, address):
+        with tls.wrap_socket(connection, server_side=True) as secure:
+            accept(secure, address)
+
+    server.finish_request, server.routes["/page"] = securely, "Hello"
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    monkeypatch.setattr(client, "_tls", httpx2.create_ssl_context, raising=False)
+    assert fetched(f"{server.root}/page".replace("http", "https")).body == b"Hello"
+
+
 def test_private_addresses_are_known_in_every_spelling():
     private = "127.0.0.1 10.1.2.3 192.168.0.1 169.254.0.7 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: "
     private += "fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: ::10.0.0.1"
@@ -85,6 +139,11 @@ def test_links_to_one_page_are_one():
     ]
     assert len(set(map(identity, same))) == 1
     assert identity("https://example.org/a?x=2&y=2") != identity(same[0])
+
+
+@pytest.mark.parametrize("site", ["https://example.org/", "https://example.org/?q="])
+def test_links_escaped_in_windows_1251_stay_apart(site):
+    assert identity(f"{site}%EF%E5%F7%FC") != identity(f"{site}%EC%EE%F1%F2")
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ def test_results_may_not_lead_to_a_private_address(site, searxng, cli):
 
 
 @pytest.mark.parametrize(
-    ("reply", "cause"), [(Http(403), "search.formats"), ("<html>", "not SearXNG's JSON")]
+    ("reply", "cause"),
+    [(Http(403), "search.formats"), (Http(429), "limiter"), ("<html>", "not SearXNG's JSON")],
 )
 def test_a_search_that_fails_says_why(searxng, reply, cause):
     searxng.routes["/search"] = reply

@@ -20,9 +20,12 @@ def identity(url: str) -> str:
         port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     except ValueError:
         return url
-    kept = sorted(one for one in parse_qsl(parts.query, True) if not one[0].startswith(TRACKING))
+    # Older sites escape in windows-1251, whose letters must not all become one stand-in.
+    query = parse_qsl(parts.query, True, errors="backslashreplace")
+    path = unquote(parts.path, errors="backslashreplace").rstrip("/")
+    kept = sorted(one for one in query if not one[0].startswith(TRACKING))
     host = (parts.hostname or "").removeprefix("www.")
-    return f"{host}{port}{unquote(parts.path).rstrip('/')}?{urlencode(kept)}"
+    return f"{host}{port}{path}?{urlencode(kept)}"
 
 
 def is_public(address: str) -> bool:

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from typing import TypeVar
 
@@ -18,9 +20,13 @@ BLOCKED = (401, 402, 403, 407, 429, 451)
 
 T = TypeVar("T")
 
+# Reading the system's certificates takes longer than fetching a page.
+_tls = cache(httpx2.create_ssl_context)
+
 
 class FetchError(InputError):
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, status: int | None = None) -> None:
+        self.status = status
         super().__init__(cause, "Check the address, or save the page and give the file")
 
 
@@ -53,28 +59,41 @@ class Fetcher:
     async def _step(self, url: httpx2.URL, may_be_private: bool) -> Page | httpx2.URL:
         if url.scheme not in ("http", "https") or not url.host:
             raise FetchError("it is not a web address")
-        host, sent_to = url.raw_host.decode(), url
-        headers = {"User-Agent": f"Itogi/{version('itogi')}", "Accept-Encoding": "gzip"}
-        if not may_be_private:
-            addresses = await addresses_of(host)
-            if not all(map(is_public, addresses)):
-                raise FetchError("it leads to a private address, which needs --allow-private")
-            # To the very address that was checked: a second look-up could give another.
-            sent_to, headers["Host"] = url.copy_with(host=addresses[0]), url.netloc.decode()
-        is_direct = may_be_private and not await _seems_public(host)
-        async with (
-            httpx2.AsyncClient(timeout=None, trust_env=not is_direct) as client,
-            client.stream(
-                "GET", sent_to, headers=headers, extensions={"sni_hostname": host}
-            ) as got,
-        ):
+        host = url.raw_host.decode()
+        if may_be_private:
+            return await self._request(url, url, is_direct=not await _seems_public(host))
+        addresses = await addresses_of(host)
+        if not all(map(is_public, addresses)):
+            raise FetchError("it leads to a private address, which needs --allow-private")
+        # To the very addresses that were checked: a second look-up could give another.
+        for address in addresses[:-1]:
+            with suppress(httpx2.ConnectError):
+                return await self._request(url, url.copy_with(host=address))
+        return await self._request(url, url.copy_with(host=addresses[-1]))
+
+    async def _request(
+        self, url: httpx2.URL, sent_to: httpx2.URL, is_direct: bool = False
+    ) -> Page | httpx2.URL:
+        headers = {"Host": url.netloc.decode(), "User-Agent": _agent(), "Accept-Encoding": "gzip"}
+        named = {"sni_hostname": url.raw_host.decode()}
+        try:
+            client = httpx2.AsyncClient(timeout=None, verify=_tls(), trust_env=not is_direct)
+        except (ImportError, ValueError, httpx2.InvalidURL) as error:
+            raise FetchError("the proxy that the environment names cannot be used") from error
+        async with client, client.stream("GET", sent_to, headers=headers, extensions=named) as got:
             if got.has_redirect_location:
                 return url.join(got.headers["location"])
             if got.status_code != 200:
                 how = "it is blocked" if got.status_code in BLOCKED else "it is an error page"
-                raise FetchError(f"{how} (HTTP {got.status_code})")
-            media_type = got.headers.get("content-type", "").partition(";")[0].strip().lower()
-            return Page(str(url), media_type, got.charset_encoding, await self._body(got))
+                raise FetchError(f"{how} (HTTP {got.status_code})", got.status_code)
+            media_type, disposition = (
+                got.headers.get(name, "").partition(";")[0].strip().lower()
+                for name in ("content-type", "content-disposition")
+            )
+            body = await self._body(got)
+            return Page(
+                str(url), media_type, got.charset_encoding, body, disposition == "attachment"
+            )
 
     async def _body(self, response: httpx2.Response) -> bytes:
         limit, body = self.megabytes * 2**20, bytearray()
@@ -86,6 +105,11 @@ class Fetcher:
             if len(body) > limit:
                 raise too_large
         return bytes(body)
+
+
+@cache
+def _agent() -> str:
+    return f"Itogi/{version('itogi')}"
 
 
 async def _seems_public(host: str) -> bool:

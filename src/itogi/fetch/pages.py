@@ -37,6 +37,7 @@ class Page:
     media_type: str
     charset: str | None
     body: bytes
+    is_attachment: bool = False
 
     @property
     def is_html(self) -> bool:

@@ -22,6 +22,10 @@ DDGS, PROVIDER = "ddgs", "provider"
 RESULTS, SEARCH_TOKENS = 8, 800
 ADDRESS = re.compile(r"https?://[^\s<>\"()\[\]]*[^\s<>\"()\[\].,;]")
 REGIONS = {"ru": "ru-ru", "en": "us-en"}
+SEARXNG_HINTS: dict[int | None, str] = {
+    403: "; add json to search.formats in its settings",
+    429: "; its limiter turns programs away, unless they are on its pass list",
+}
 
 
 def require_ddgs() -> None:
@@ -58,8 +62,7 @@ async def by_searxng(query: str, language: Language, address: str, fetcher: Fetc
         found = json.loads(page.body)
         urls = [str(one["url"]) for one in found["results"] if one.get("url")]
     except FetchError as error:
-        hint = "; add json to search.formats in its settings" * ("403" in error.cause)
-        raise FetchError(f"{error.cause}{hint}") from error
+        raise FetchError(error.cause + SEARXNG_HINTS.get(error.status, "")) from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise FetchError("its reply is not SearXNG's JSON") from error
     if not urls and found.get("unresponsive_engines"):
