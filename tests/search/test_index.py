@@ -1,4 +1,6 @@
 import json
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +10,7 @@ from itogi.app.searching import open_searcher
 from itogi.search.embedders import Embedded
 from itogi.search.library import Library
 from itogi.search.passages import Text
+from itogi.search.qdrant import Qdrant
 from tests.fake_server import Http
 from tests.texts import BEES, BRIDGE, OVEN, survey, texts_of
 
@@ -90,6 +93,18 @@ def test_collections_are_apart_and_hold_no_text_or_old_versions(found, qdrant):
     assert "bees" not in json.dumps([one.payload for one in points["school"]])
 
 
+def test_a_qdrant_of_ones_own_is_reached_directly_and_checked_once(server, new_server, monkeypatch):
+    proxy = new_server()
+    monkeypatch.setenv("http_proxy", proxy.root)
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    server.routes["/collections/c/exists"] = {"result": {"exists": True}}
+    server.routes["/collections/c/points"] = {"result": []}
+    with closing(Qdrant(server.root, "c")) as store:
+        assert not any(map(store.has, "abc"))
+    assert (len(server.others), proxy.others) == (4, [])
+
+
 def test_a_collection_needs_qdrant(saved, cli):
     result = cli("ask", "What?", saved(BEES), "--collection", "school")
     assert result.exit_code == 2
@@ -119,3 +134,18 @@ def test_an_endpoint_that_gives_no_vectors_is_an_error(endpoint, saved, reply):
     endpoint.routes["/v1/embeddings"] = reply
     with pytest.raises(itogi.ModelError, match="gave no embeddings"):
         texts_of(itogi.ask("How much honey?", saved(BEES)))
+
+
+def test_an_endpoint_is_waited_for_as_it_asks_and_its_refusal_is_repeated(
+    endpoint, found, monkeypatch
+):
+    async def note(seconds):
+        waits.append(seconds)
+
+    waits, busy = [], Http(429, "", {"Retry-After": 40})
+    replies = iter([busy, Http(400, {"error": {"message": "input is too large"}})])
+    endpoint.routes["/v1/embeddings"] = lambda _: next(replies)
+    monkeypatch.setattr("itogi.search.embedders.asyncio", SimpleNamespace(sleep=note))
+    with pytest.raises(itogi.ModelError, match="input is too large"):
+        found("honey")
+    assert waits == [40]

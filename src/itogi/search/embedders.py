@@ -12,6 +12,8 @@ from anyio.from_thread import start_blocking_portal
 from itogi.domain.errors import ModelError
 from itogi.encoder.model import Encoder, Floats
 from itogi.llm.client import Client
+from itogi.llm.faults import SERVER_LOST, CallError
+from itogi.llm.messages import Json
 from itogi.llm.tier import Tier, shown
 
 ENDPOINT_BATCH = 64
@@ -58,20 +60,32 @@ class Endpoint:
             return np.vstack([await self._batch(client, list(one)) for one in batches])
 
     async def _batch(self, client: Client, texts: list[str]) -> Floats:
-        body = {"model": self.tier.model, "input": texts}
-        for tries in range(1, self.tier.tries + 1):
-            status, reply = await client.probe(f"{client.url}/embeddings", body, client.silence)
-            if (status != 429 and status < 500) or tries == self.tier.tries:
-                break
-            await asyncio.sleep(self.tier.backoff * 2 ** (tries - 1))
+        reply = await self._ask(client, {"model": self.tier.model, "input": texts})
         try:
             rows = sorted(reply["data"], key=lambda row: row.get("index", 0))
             vectors = np.array([row["embedding"] for row in rows], np.float32)
             if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
                 raise ValueError
         except (LookupError, TypeError, ValueError, AttributeError):
-            raise ModelError(
-                f"{client.url} gave no embeddings (HTTP {status})",
-                f"Check that tier {self.tier.name} serves an embedding model",
-            ) from None
+            raise self._failure(client, "its reply is not a vector for each text") from None
         return vectors
+
+    async def _ask(self, client: Client, body: Json) -> Json:
+        tries = 0
+        while True:
+            tries += 1
+            try:
+                return await client.post("embeddings", body)
+            except CallError as error:
+                wait = error.pause(self.tier.backoff, tries)
+                if error.fault in SERVER_LOST:
+                    raise
+                if wait is None or tries >= self.tier.tries:
+                    raise self._failure(client, error.detail) from error
+            await asyncio.sleep(wait)
+
+    def _failure(self, client: Client, reason: str) -> ModelError:
+        return ModelError(
+            f"{client.url} gave no embeddings ({reason})",
+            f"Check that tier {self.tier.name} serves an embedding model",
+        )

@@ -10,10 +10,12 @@ from typing import Any
 from itogi.domain.errors import ItogiError, ModelError, OutputError, first_words
 from itogi.domain.extras import how_to_install
 from itogi.encoder.model import Floats
-from itogi.llm.tier import shown
+from itogi.llm.tier import is_local, shown
 from itogi.search.vectors import Numbers, Unit
 
 BATCH = 256
+# The client's own 5 seconds are too few for a busy server to index a batch.
+TIMEOUT = 60
 
 
 class Qdrant:
@@ -28,9 +30,17 @@ class Qdrant:
         self._address = shown(address) if is_server else address
         self._name, self._models, self._is_server = collection, qdrant_client.models, is_server
         where: dict[str, Any] = {"path": str(Path(address).expanduser())}
-        if is_server:
-            where = {"url": address, "api_key": key, "check_compatibility": False}
+        self._exists, self._size = False, 0
         with self._errors():
+            if is_server:
+                where = {
+                    "url": address,
+                    "api_key": key,
+                    "check_compatibility": False,
+                    "timeout": TIMEOUT,
+                    # No proxy for a server of one's own. With TLS, the environment may name its CA.
+                    "trust_env": not (is_local(address) and address.startswith("http:")),
+                }
             self._client = qdrant_client.QdrantClient(**where)
 
     def close(self) -> None:
@@ -39,14 +49,15 @@ class Qdrant:
     def has(self, key: str) -> bool:
         """The first point is written last, so a group that a kill cut short does not count."""
         with self._errors():
-            return self._client.collection_exists(self._name) and bool(
-                self._client.retrieve(self._name, [_point(key, 0)])
-            )
+            self._exists = self._exists or self._client.collection_exists(self._name)
+            return self._exists and bool(self._client.retrieve(self._name, [_point(key, 0)]))
 
     def add(self, key: str, place: str, vectors: Floats, units: Numbers) -> None:
         models, place = self._models, hashlib.sha256(place.encode(errors="replace")).hexdigest()
         with self._errors():
-            self._prepare(vectors.shape[1])
+            if self._size != vectors.shape[1]:
+                self._prepare(vectors.shape[1])
+                self._exists, self._size = True, vectors.shape[1]
             self._client.delete(self._name, self._matching("place", [place]))
             for start in reversed(range(0, len(vectors), BATCH)):
                 points = [
