@@ -18,10 +18,11 @@ from itogi.app.errands import current_errand
 from itogi.app.settings import Settings
 from itogi.app.storage import open_store
 from itogi.domain.calls import Trial
+from itogi.domain.progress import Progress
 from itogi.llm import telemetry
 from itogi.llm.caller import Books
 from itogi.llm.connect import connected
-from itogi.llm.gateway import Gateway, Progress
+from itogi.llm.gateway import Gateway
 from itogi.llm.messages import T
 from itogi.llm.server import Server
 from itogi.llm.tier import Tier
@@ -39,11 +40,7 @@ class Engine:
     """
 
     def __init__(
-        self,
-        settings: Settings,
-        chain: tuple[Tier, ...],
-        use_cache: bool = True,
-        progress: Progress | None = None,
+        self, settings: Settings, chain: tuple[Tier, ...], use_cache: bool, progress: Progress
     ) -> None:
         self._settings, self._chain = settings, chain
         self._use_cache, self._progress = use_cache, progress

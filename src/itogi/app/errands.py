@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from itogi.domain.calls import Call
+from itogi.domain.progress import Progress, unheard
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Errand:
 
     owners: tuple[str, ...] = ()
     folder: Path | None = None
-    progress: Callable[[str, int, int], None] = lambda *_: None
+    progress: Progress = unheard
     pulse: Callable[[], None] = lambda: None
     after_call: Callable[[Call], None] = lambda _: None
 

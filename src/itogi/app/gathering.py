@@ -209,8 +209,8 @@ class Gatherer:
         return source
 
     def _report(self, done: int, total: int) -> None:
-        if self.inputs.models.progress and total > 1:
-            self.inputs.models.progress("Opening", done, total)
+        if total > 1:
+            self.inputs.models.report("Opening", done, total)
 
 
 def _files(place: Path, all_places: Sequence[str]) -> Iterator[tuple[str, Path, str | None]]:

@@ -52,7 +52,7 @@ class Inputs:
         from itogi.readers.source import source_of
 
         self.check()
-        aids = Aids(self._hear, self._see if self._seeing else None, self._report)
+        aids = Aids(self._hear, self._see if self._seeing else None, self.models.report)
         layout = read_layout(Path(path), aids)
         return source_of(layout, Path(path), self.language, self.speakers, self.known_team)
 
@@ -68,10 +68,6 @@ class Inputs:
 
         path = self.team or self.models.settings.team
         return read_team(Path(path)) if path else Team()
-
-    def _report(self, step: str, done: int, total: int) -> None:
-        if self.models.progress and total:
-            self.models.progress(step, done, total)
 
     @cached_property
     def _seeing(self) -> Models | None:
@@ -95,7 +91,9 @@ class Inputs:
         from itogi.readers.recordings.whisper import Whisper
 
         settings = self.models.settings
-        return Whisper(settings.speech_model, settings.models, settings.speech_device, self._report)
+        return Whisper(
+            settings.speech_model, settings.models, settings.speech_device, self.models.report
+        )
 
     def _hear(self, given: "Input", is_track: bool) -> "Layout":
         from itogi.readers.files import printable

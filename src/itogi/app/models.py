@@ -1,7 +1,6 @@
 """The models that a command was told to use. Nothing is loaded or started until it is needed."""
 
 import os
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from itogi.domain.errors import InputError
+from itogi.domain.progress import Progress
 
 if TYPE_CHECKING:
     from itogi.app.engine import Engine
@@ -25,7 +25,7 @@ class Models:
     model: str | None = None
     prompts: str | os.PathLike[str] | None = None
     cache: bool = True
-    progress: Callable[[str, int, int], None] | None = None
+    progress: Progress | None = None
     fallbacks: bool = True
     _held: ExitStack = field(default_factory=ExitStack, init=False, repr=False)
 
@@ -52,8 +52,13 @@ class Models:
     def engine(self) -> "Engine":
         from itogi.app.engine import Engine
 
-        engine = Engine(self.settings, self.choice.chain, self.cache, self.progress)
+        engine = Engine(self.settings, self.choice.chain, self.cache, self.report)
         return self._held.enter_context(engine)
+
+    def report(self, step: str, done: int, total: int) -> None:
+        """A step with no parts is not worth telling of."""
+        if self.progress and total:
+            self.progress(step, done, total)
 
     def of_tier(self, tier: str) -> "Models":
         """Another tier, held for as long as this one. `endpoint` is the one that was selected."""

@@ -116,7 +116,7 @@ class References:
         for source, rows in named.items():
             named[source] = [row for row in rows if classifier.nearest(row[0])]
         embedder = Embedded(load_encoder(), f"embedded {self.models.settings.encoder or ''}")
-        return Finder(classifier, named, embedder, self._memo, self.models.progress)
+        return Finder(classifier, named, embedder, self._memo, self.models.report)
 
     @contextmanager
     def _file(self, place: str) -> Iterator[Path]:

@@ -35,7 +35,7 @@ def open_searcher(models: Models, collection: str | None = None) -> Iterator[Sea
             store = Qdrant(settings.qdrant, collection or settings.collection, key)
             vectors = held.enter_context(closing(store))
         tuning = Tuning(settings.search_prefetch, settings.search_threshold)
-        yield Searcher(encoder, embedder, vectors, tuning, models.progress)
+        yield Searcher(encoder, embedder, vectors, tuning, models.report)
 
 
 def ledger_of(models: Models, text: Text) -> Sequence[Item]:

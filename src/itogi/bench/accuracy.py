@@ -55,8 +55,8 @@ def measure(
     right: dict[bool, list[bool]] = {True: [], False: []}
     by_source = [list(some) for _, some in groupby(sorted(claims, key=_source), _source)]
     for done, some in enumerate(by_source):
-        if models.progress and not models.choice.chain:
-            models.progress("Judging", done, len(by_source))
+        if not models.choice.chain:
+            models.report("Judging", done, len(by_source))
         summary = Summary([Entry(line, one.text) for line, one in enumerate(some)])
         verdicts = check_against(summary, witness_of(source_in(some[0].source)), models).claims
         for line, one in enumerate(some):

@@ -15,7 +15,7 @@ from itogi.bench.reporting.report import Report, report_of
 from itogi.bench.results import Results, held
 from itogi.bench.runner import Runner, check_plan
 from itogi.bench.scoring.scorer import Scorer
-from itogi.llm.gateway import Progress
+from itogi.domain.progress import Progress
 from itogi.writers.files import write_atomically
 
 SAVED_FORMATS = ("md", "json", "html")

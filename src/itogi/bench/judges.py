@@ -11,7 +11,8 @@ from itogi.bench.results import Judging
 from itogi.checking import asked
 from itogi.checking.embedded import CALIBRATION, EMBEDDED
 from itogi.domain.errors import ModelError
-from itogi.llm.gateway import Gateway, Progress
+from itogi.domain.progress import Progress
+from itogi.llm.gateway import Gateway
 from itogi.llm.hardware import this_machine
 from itogi.llm.server import digest
 

@@ -25,8 +25,9 @@ from itogi.bench.textrank import textrank
 from itogi.domain.calls import Trial
 from itogi.domain.document import Document
 from itogi.domain.errors import InputError, ModelError, OutputError, first_words
+from itogi.domain.progress import Progress
 from itogi.domain.source import Segment, Source
-from itogi.llm.gateway import Gateway, Progress
+from itogi.llm.gateway import Gateway
 from itogi.llm.hardware import this_machine
 from itogi.writers.files import write_atomically
 from itogi.writers.formats import Output

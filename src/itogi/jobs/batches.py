@@ -11,12 +11,12 @@ from itogi.bench.meetings import Meeting
 from itogi.bench.reporting.report import Report
 from itogi.bench.results import Results
 from itogi.domain.errors import InputError, ItogiError, OutputError
+from itogi.domain.progress import Progress
 from itogi.domain.workspace import Job
 from itogi.jobs.bench_folders import BenchFolder, repoint
 from itogi.jobs.desk import Desk
 from itogi.jobs.intake import Upload
 from itogi.jobs.orders import BenchOrder, MinutesOrder
-from itogi.llm.gateway import Progress
 from itogi.readers.files import opened
 from itogi.store.erasure import erase
 

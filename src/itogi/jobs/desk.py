@@ -11,12 +11,12 @@ from itogi.app.models import Models
 from itogi.app.settings import Settings
 from itogi.domain.errors import InputError, ItogiError
 from itogi.domain.extras import how_to_install
+from itogi.domain.progress import Progress
 from itogi.domain.workspace import ACTIVE, Job
 from itogi.jobs.intake import Intake, Upload
 from itogi.jobs.local import LocalJobs
 from itogi.jobs.orders import Order
 from itogi.jobs.running import Runner
-from itogi.llm.gateway import Progress
 from itogi.workspace.folders import drop_idle_folders
 from itogi.workspace.space import Workspace, open_workspace
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from itogi.domain.document import Fallback, Run
 from itogi.domain.errors import ModelError
+from itogi.domain.progress import Progress
 from itogi.llm.caller import Books, Caller
 from itogi.llm.faults import CallError
 from itogi.llm.messages import Question, T
@@ -15,8 +16,6 @@ from itogi.llm.server import Server
 from itogi.llm.tier import Tier
 
 log = logging.getLogger(__name__)
-
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(eq=False)
@@ -31,19 +30,17 @@ class _Link:
 
 
 class Gateway:
-    """`progress` hears of each step's name, and of how many of its parts are done."""
-
     def __init__(
         self,
         chain: Sequence[Tier],
         connect: Callable[[Tier], Awaitable[Server]],
         books: Books,
-        progress: Progress | None = None,
+        report: Progress,
     ) -> None:
         self._links = [_Link(tier) for tier in chain]
         self._connect = connect
         self._books = books
-        self._progress = progress
+        self.report = report
 
     async def open(self) -> Server:
         """The first server of the chain that is up. Raises `ModelError` if none is."""
@@ -130,7 +127,3 @@ class Gateway:
                     if len(self._links) > 1:
                         log.warning("Tier %s is not available: %s", link.tier.name, error.cause)
         return link.caller
-
-    def report(self, step: str, done: int, total: int) -> None:
-        if self._progress and total:
-            self._progress(step, done, total)

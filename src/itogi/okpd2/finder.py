@@ -8,12 +8,13 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from itogi.domain.memo import Memo
+from itogi.domain.progress import Progress
 from itogi.domain.spec import Code, Level
 from itogi.language.words import split_words
 from itogi.okpd2.classifier import CATEGORY, Classifier, subject_of
@@ -59,7 +60,7 @@ class Finder:
         named: dict[str, Named],
         embedder: Embedder,
         memo: Memo,
-        progress: Callable[[str, int, int], None] | None = None,
+        progress: Progress,
     ) -> None:
         self.classifier, self._memo = classifier, memo
         titles = [row for row in classifier.titles.items() if _is_own(row[0], classifier)]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from itogi.domain.progress import Progress
 from itogi.domain.source import Source, Team
 from itogi.readers.documents.markup import HTML, MARKDOWN, read_html, read_markdown, read_prose
 from itogi.readers.files import STANDARD_INPUT, Input, opened, read_text
@@ -32,7 +33,7 @@ class Aids:
 
     hear: Hear
     see: Callable[[bytes], str] | None
-    progress: Callable[[str, int, int], None]
+    progress: Progress
 
 
 def read_layout(path: Path, aids: Aids) -> Layout:

@@ -3,12 +3,13 @@
 import logging
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import bm25s
 import numpy as np
 
+from itogi.domain.progress import Progress
 from itogi.domain.source import Language
 from itogi.encoder.model import Floats
 from itogi.language.words import Word, detect_language, is_content, split_words
@@ -71,7 +72,7 @@ class Index:
         embedder: Embedder,
         vectors: Vectors,
         tuning: Tuning,
-        progress: Callable[[str, int, int], None] | None = None,
+        progress: Progress,
     ) -> None:
         self._embedder, self._vectors, self._tuning = embedder, vectors, tuning
         groups = list({group.key: group for group in groups if group.texts}.values())
@@ -85,16 +86,14 @@ class Index:
             self._bm25.index(corpus, show_progress=False)
         self._embed([group for group in groups if not vectors.has(group.key)], progress)
 
-    def _embed(
-        self, groups: Sequence[Group], progress: Callable[[str, int, int], None] | None
-    ) -> None:
+    def _embed(self, groups: Sequence[Group], progress: Progress) -> None:
         done, total = 0, sum(math.ceil(len(one.texts) / EMBEDDING_BATCH) for one in groups)
         for group in groups:
             batches = []
             for start in range(0, len(group.texts), EMBEDDING_BATCH):
                 batches.append(self._embedder.embed(group.texts[start : start + EMBEDDING_BATCH]))
                 done += 1
-                if progress and total > 1:
+                if total > 1:
                     progress("Indexing", done, total)
             self._vectors.add(group.key, group.place, np.vstack(batches), group.units)
 

@@ -1,8 +1,9 @@
 """Search over texts, down to the sentences that bear on a query."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from itogi.domain.progress import Progress, unheard
 from itogi.encoder.model import Encoder, Floats
 from itogi.language.lexicon import listed
 from itogi.language.words import detect_language, split_words
@@ -24,7 +25,7 @@ class Searcher:
     embedder: Embedder
     vectors: Vectors
     tuning: Tuning
-    progress: Callable[[str, int, int], None] | None = None
+    progress: Progress = unheard
 
 
 @dataclass(frozen=True)

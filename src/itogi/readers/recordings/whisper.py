@@ -2,7 +2,7 @@
 
 import importlib.util
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 from itogi.domain.errors import ModelError, first_words
 from itogi.domain.extras import how_to_install
+from itogi.domain.progress import Progress
 from itogi.domain.source import Frozen, Language
 from itogi.readers.files import Input
 
@@ -35,7 +36,7 @@ class Whisper:
     name: str
     models: Path
     device: str
-    progress: Callable[[str, int, int], None]
+    progress: Progress
 
     def hear(self, given: Input, language: Language | None, hints: str, is_track: bool) -> Heard:
         if not importlib.util.find_spec("faster_whisper"):
