@@ -9,16 +9,10 @@ from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.cli import bench_options as options
 from itogi.cli.bench_scenarios import coverage, needles
-from itogi.cli.common import (
-    FAULTS_FOUND,
-    INCOMPLETE,
-    NO_RESULT,
-    deliver,
-    errors_as_exits,
-    warn,
-)
+from itogi.cli.common import FAULTS_FOUND, INCOMPLETE, NO_RESULT, errors_as_exits, warn
 from itogi.cli.input_options import TeamOption
 from itogi.cli.model_options import BaseUrlOption, ModelOption, PromptsOption, show_progress
+from itogi.cli.output_options import OutputOption, deliver
 from itogi.cli.workers import WorkersOption, bench_from_workers, refuse_with_workers
 from itogi.domain.errors import InputError
 from itogi.writers.formats import chosen_format
@@ -155,7 +149,7 @@ def report(
         Literal["text", "md", "json", "html"] | None,
         typer.Option(help="What to write.", show_default="by -o, else text"),
     ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
+    output: OutputOption = None,
     details: Annotated[
         bool, typer.Option("--details", help="Add each missed question and failed claim to text.")
     ] = False,

@@ -10,7 +10,6 @@ import typer
 from itogi.app.models import Models
 from itogi.cli.bench_options import listed
 from itogi.cli.common import INCOMPLETE, errors_as_exits, print_table, warn
-from itogi.cli.long_texts import Words
 from itogi.cli.model_options import (
     BaseUrlOption,
     ModelOption,
@@ -19,6 +18,7 @@ from itogi.cli.model_options import (
     TierOption,
     show_progress,
 )
+from itogi.cli.output_options import Words
 from itogi.digests.request import USUAL_WORDS, DigestStrategy, Request
 
 if TYPE_CHECKING:

@@ -8,14 +8,7 @@ import typer
 from itogi.app.checks import check_files
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
-from itogi.cli.common import (
-    FAULTS_FOUND,
-    INCOMPLETE,
-    deliver,
-    errors_as_exits,
-    protect_inputs,
-    warn,
-)
+from itogi.cli.common import FAULTS_FOUND, INCOMPLETE, errors_as_exits, warn
 from itogi.cli.input_options import (
     DateOption,
     LanguageOption,
@@ -33,6 +26,7 @@ from itogi.cli.model_options import (
     show_progress,
     what_ran,
 )
+from itogi.cli.output_options import OutputOption, deliver, protect_inputs
 from itogi.writers.check import CheckFormat, write_check
 from itogi.writers.formats import chosen_format
 
@@ -44,7 +38,7 @@ def check(
     format: Annotated[
         CheckFormat | None, typer.Option(help="What to write.", show_default="by -o, else md")
     ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
+    output: OutputOption = None,
     language: LanguageOption = None,
     speaker: SpeakerOption = None,
     team: TeamOption = None,

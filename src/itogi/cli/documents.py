@@ -9,10 +9,16 @@ from pydantic import ValidationError
 
 from itogi.app import edits
 from itogi.app.models import Models
-from itogi.cli.common import deliver, errors_as_exits, print_table, warn, writer_for
+from itogi.cli.common import errors_as_exits, print_table, warn
 from itogi.cli.edit import DocumentArgument, ResultFormat, sitting
-from itogi.cli.long_texts import FormatOption, OutputOption
-from itogi.cli.spec import CleanOption, TemplatesOption
+from itogi.cli.output_options import (
+    CleanOption,
+    FormatOption,
+    OutputOption,
+    TemplatesOption,
+    deliver,
+    writer_for,
+)
 from itogi.domain.edits import FOR_MINUTES, FOR_SPECS, Edit, Undo, Version, with_zone
 from itogi.domain.errors import InputError
 from itogi.writers.captions import plain

@@ -11,8 +11,7 @@ import typer
 
 from itogi.app.edits import editor_of
 from itogi.app.models import Models
-from itogi.cli.common import BAD_INPUT, deliver, errors_as_exits, protect_inputs, warn, writer_for
-from itogi.cli.long_texts import OutputOption
+from itogi.cli.common import BAD_INPUT, errors_as_exits, warn
 from itogi.cli.model_options import (
     BaseUrlOption,
     ModelOption,
@@ -21,7 +20,14 @@ from itogi.cli.model_options import (
     TierOption,
     show_progress,
 )
-from itogi.cli.spec import CleanOption, TemplatesOption
+from itogi.cli.output_options import (
+    CleanOption,
+    OutputOption,
+    TemplatesOption,
+    deliver,
+    protect_inputs,
+    writer_for,
+)
 from itogi.domain.edits import Outcome
 from itogi.domain.errors import InputError
 from itogi.writers.formats import Format, Output

@@ -41,6 +41,10 @@ VisionOption = Annotated[
         rich_help_panel=PANEL,
     ),
 ]
+AllowPrivate = Annotated[
+    bool,
+    typer.Option("--allow-private", help="Follow links and redirects to private addresses."),
+]
 
 
 def renamings(pairs: list[str] | None) -> dict[str, str]:

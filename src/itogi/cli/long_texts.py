@@ -8,8 +8,8 @@ import typer
 from itogi.app import long_texts
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
-from itogi.cli.common import INCOMPLETE, deliver, errors_as_exits, print_table, warn, writer_for
-from itogi.cli.input_options import LanguageOption, TeamOption, VisionOption
+from itogi.cli.common import INCOMPLETE, errors_as_exits, print_table, warn
+from itogi.cli.input_options import AllowPrivate, LanguageOption, TeamOption, VisionOption
 from itogi.cli.model_options import (
     PANEL,
     BaseUrlOption,
@@ -20,6 +20,7 @@ from itogi.cli.model_options import (
     show_progress,
     what_ran,
 )
+from itogi.cli.output_options import FormatOption, OutputOption, Words, deliver, writer_for
 from itogi.digests.request import USUAL_WORDS, DigestStrategy, Request
 from itogi.domain.document import Document, Estimate
 from itogi.writers.formats import Format, Output
@@ -30,18 +31,9 @@ Places = Annotated[
         metavar="PATH_OR_URL...", help="Files, folders, web pages and public Google Drive folders."
     ),
 ]
-FormatOption = Annotated[
-    Format | None, typer.Option(help="What to write.", show_default="by -o, else md")
-]
-OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")]
-Words = Annotated[int, typer.Option(metavar="N", help="About how long it should be.")]
 Rules = Annotated[
     str | None,
     typer.Option(metavar="TEXT", help="Your own instructions to the model.", rich_help_panel=PANEL),
-]
-AllowPrivate = Annotated[
-    bool,
-    typer.Option("--allow-private", help="Follow links and redirects to private addresses."),
 ]
 
 

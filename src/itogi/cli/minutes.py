@@ -1,6 +1,5 @@
 """`itogi minutes`."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -16,14 +15,7 @@ from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.app.outputs import output_for
 from itogi.app.use_cases import Strategy
-from itogi.cli.common import (
-    INCOMPLETE,
-    deliver,
-    errors_as_exits,
-    exit_code_of,
-    protect_inputs,
-    warn,
-)
+from itogi.cli.common import INCOMPLETE, errors_as_exits, exit_code_of, warn
 from itogi.cli.input_options import (
     WHAT_IS_READ,
     DateOption,
@@ -43,12 +35,13 @@ from itogi.cli.model_options import (
     show_progress,
     what_ran,
 )
+from itogi.cli.output_options import FormatOption, deliver, protect_inputs, refuse_docx_on_terminal
 from itogi.cli.workers import Made, WorkersOption, minutes_from_workers, refuse_with_workers
 from itogi.domain.document import Document
 from itogi.domain.errors import InputError, ItogiError, ModelError
 from itogi.domain.source import Source
 from itogi.llm.tier import Reading
-from itogi.writers.formats import Format, Output, format_of
+from itogi.writers.formats import Output, format_of
 
 
 def minutes(
@@ -58,9 +51,7 @@ def minutes(
     ],
     date: DateOption = None,
     language: LanguageOption = None,
-    format: Annotated[
-        Format | None, typer.Option(help="What to write.", show_default="by -o, else md")
-    ] = None,
+    format: FormatOption = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A file to write; with several inputs, a folder."),
@@ -177,8 +168,7 @@ def _made_here(
 def _check_printable(writer: Output, is_batch: bool) -> None:
     if is_batch and writer.extension not in ("md", "json", "txt"):
         raise InputError(f"Several {writer.extension} files cannot be printed", "Give -o a folder")
-    if writer.extension == "docx" and sys.stdout.isatty():
-        raise InputError("DOCX cannot be shown in a terminal", "Give -o a file")
+    refuse_docx_on_terminal(writer)
 
 
 def _targets(files: Sequence[Path], output: Path | None, extension: str) -> Sequence[Path | None]:

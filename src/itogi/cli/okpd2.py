@@ -2,13 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from itogi.app import specifications
 from itogi.app.models import Models
-from itogi.cli.common import deliver, errors_as_exits, protect_inputs
+from itogi.cli.common import errors_as_exits
 from itogi.cli.model_options import (
     BaseUrlOption,
     ModelOption,
@@ -17,6 +17,7 @@ from itogi.cli.model_options import (
     TierOption,
     show_progress,
 )
+from itogi.cli.output_options import ListFormatOption, OutputOption, deliver, protect_inputs
 from itogi.domain.errors import InputError
 from itogi.domain.spec import Code
 from itogi.writers.formats import chosen_format
@@ -68,11 +69,8 @@ def find(
         Path | None, typer.Option(metavar="FILE", help="Names, one to a line.")
     ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many codes for each name.")] = 5,
-    format: Annotated[
-        Literal["text", "json"] | None,
-        typer.Option(help="What to write.", show_default="by -o, else text"),
-    ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
+    format: ListFormatOption = None,
+    output: OutputOption = None,
     tier: TierOption = "auto",
     base_url: BaseUrlOption = None,
     model: ModelOption = None,

@@ -7,7 +7,7 @@ import typer
 
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
-from itogi.cli.common import INCOMPLETE, errors_as_exits, protect_inputs, warn
+from itogi.cli.common import INCOMPLETE, errors_as_exits, warn
 from itogi.cli.input_options import (
     WHAT_IS_READ,
     LanguageOption,
@@ -17,6 +17,7 @@ from itogi.cli.input_options import (
     renamings,
 )
 from itogi.cli.model_options import NoCacheOption, show_progress
+from itogi.cli.output_options import protect_inputs
 from itogi.writers.files import write_atomically
 from itogi.writers.transcript import write_transcript
 

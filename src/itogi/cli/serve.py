@@ -14,9 +14,10 @@ import typer
 
 from itogi.app.models import Models
 from itogi.cli.bench_options import listed
-from itogi.cli.common import INCOMPLETE, deliver, errors_as_exits, warn
+from itogi.cli.common import INCOMPLETE, errors_as_exits, warn
 from itogi.cli.input_options import LanguageOption
 from itogi.cli.model_options import BaseUrlOption, ModelOption, TierOption
+from itogi.cli.output_options import deliver
 from itogi.domain.errors import InputError, ItogiError, require
 from itogi.domain.extras import how_to_install
 from itogi.writers.formats import Format, Output

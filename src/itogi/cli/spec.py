@@ -1,7 +1,7 @@
 """`itogi spec`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -9,17 +9,8 @@ from itogi.app import edits, specifications
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
 from itogi.app.use_cases import as_date
-from itogi.cli.common import (
-    FAULTS_FOUND,
-    INCOMPLETE,
-    deliver,
-    errors_as_exits,
-    protect_inputs,
-    warn,
-    writer_for,
-)
-from itogi.cli.input_options import DateOption, TeamOption, VisionOption
-from itogi.cli.long_texts import AllowPrivate, FormatOption, OutputOption
+from itogi.cli.common import FAULTS_FOUND, INCOMPLETE, errors_as_exits, warn
+from itogi.cli.input_options import AllowPrivate, DateOption, TeamOption, VisionOption
 from itogi.cli.model_options import (
     BaseUrlOption,
     ModelOption,
@@ -29,18 +20,21 @@ from itogi.cli.model_options import (
     show_progress,
     what_ran,
 )
+from itogi.cli.output_options import (
+    CleanOption,
+    FormatOption,
+    ListFormatOption,
+    OutputOption,
+    TemplatesOption,
+    deliver,
+    protect_inputs,
+    writer_for,
+)
 from itogi.domain.errors import InputError
 from itogi.domain.spec import Lint
 from itogi.writers.formats import chosen_format
 
 spec = typer.Typer(no_args_is_help=True, help="Procurement specifications (ТЗ).")
-
-TemplatesOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Your own chapters, in place of ours.")
-]
-CleanOption = Annotated[
-    bool, typer.Option("--clean", help="Leave out where a specification's values came from.")
-]
 
 
 @spec.command()
@@ -100,10 +94,7 @@ def new(
 @spec.command()
 def lint(
     file: Annotated[str, typer.Argument(help="A DOCX or any file that we read, or a stored id.")],
-    format: Annotated[
-        Literal["text", "json"] | None,
-        typer.Option(help="What to write.", show_default="by -o, else text"),
-    ] = None,
+    format: ListFormatOption = None,
     output: OutputOption = None,
 ) -> None:
     """Flag what article 33 of 44-ФЗ forbids or requires. Exits with 4 if there is any."""
