@@ -21,6 +21,7 @@ def test_help_loads_no_model_library():
     assert "typer" in loaded
     assert not loaded & {"ctranslate2", "tokenizers", "numpy", "pymorphy3", "huggingface_hub"}
     assert not loaded & {"docx", "pypdfium2", "PIL", "icalendar", "av"}
+    assert not loaded & {"asyncio", "ssl", "sqlalchemy", "jinja2"}
 
 
 def test_read_gives_the_segments_as_json(saved):

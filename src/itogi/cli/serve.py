@@ -1,6 +1,5 @@
 """The commands that run until they are stopped: `serve`, `worker`, `watch` and `mcp`."""
 
-import asyncio
 import hashlib
 import logging
 import signal
@@ -65,6 +64,8 @@ def worker(
     model: ModelOption = None,
 ) -> None:
     """Take jobs from Temporal. Start any number, on any hosts."""
+    import asyncio
+
     from itogi.jobs.desk import require_cluster
     from itogi.jobs.running import Runner
     from itogi.workspace.space import open_workspace
