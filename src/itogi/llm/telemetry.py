@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from itogi.domain.calls import Call
+from itogi.domain.extras import how_to_install
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace.export import SpanExporter
@@ -55,7 +56,7 @@ def traced(name: str, with_content: bool) -> Iterator[None]:
     try:
         exporters = list(_exporters())
     except ImportError:
-        log.warning("Tracing is asked for but not installed: pip install '.[telemetry]'")
+        log.warning("Tracing is asked for but not installed. %s.", how_to_install("telemetry"))
         exporters = []
     if not exporters:
         yield
