@@ -124,7 +124,7 @@ def minutes(
             make = partial(
                 use_cases.minutes_of, models=models, date=day, strategy=strategy, reading=reading
             )
-            results = _made_here(files, inputs, make, store)
+            results = _made_here(files, inputs, make, store, with_transcript)
         with closing(results):
             for file, target, result in zip(files, targets, results, strict=True):
                 if isinstance(result, ItogiError):
@@ -148,7 +148,11 @@ def minutes(
 
 
 def _made_here(
-    files: Sequence[Path], inputs: Inputs, make: Callable[[Source], Document], store: bool
+    files: Sequence[Path],
+    inputs: Inputs,
+    make: Callable[[Source], Document],
+    store: bool,
+    with_transcript: bool,
 ) -> Generator[Made | ItogiError, None, None]:
     for file in files:
         try:
@@ -156,6 +160,8 @@ def _made_here(
         except (InputError, ModelError) as error:  # only this file may need the model
             yield error
             continue
+        if with_transcript:  # the minutes and the page would each find the same passages
+            source = use_cases.for_the_record(source)
         if store:
             from itogi.workspace.shelving import shelved
 
