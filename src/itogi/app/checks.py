@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
+from itogi.app.timing import timed
 from itogi.app.use_cases import as_date, for_the_record
 from itogi.domain.check import Check
 from itogi.domain.errors import InputError
@@ -65,9 +66,7 @@ def check_files(
             "Choose a model as the judge, with --tier or --base-url",
         )
     witness = witness_of(read.model_copy(update={"date": day or read.date}))
-    result = check_against(parsed, witness, models)
-    run = result.run.model_copy(update={"seconds": round(time.perf_counter() - started, 2)})
-    return result.model_copy(update={"run": run})
+    return timed(check_against(parsed, witness, models), started)
 
 
 def witness_of(source: Source) -> "Witness":

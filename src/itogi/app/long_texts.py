@@ -7,6 +7,7 @@ from pathlib import Path
 
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
+from itogi.app.timing import timed
 from itogi.digests.request import USUAL_WORDS, DigestStrategy, Request, typed
 from itogi.domain.document import Document, Estimate
 from itogi.domain.errors import InputError
@@ -90,7 +91,7 @@ def digest_of(
     written: Collection[Path] = (),
     is_remote: bool = False,
 ) -> Document:
-    from itogi.app.digesting import Digester, check_request, timed
+    from itogi.app.digesting import Digester, check_request
     from itogi.app.gathering import Gatherer
     from itogi.app.searching import open_searcher
 
@@ -126,7 +127,6 @@ def answer_to(
     is_remote: bool = False,
 ) -> Document:
     from itogi.app.answering import answer
-    from itogi.app.digesting import timed
     from itogi.app.gathering import Gatherer
     from itogi.app.searching import open_searcher
 
@@ -145,7 +145,7 @@ def report_on(
     allow_private: bool = False,
     written: Collection[Path] = (),
 ) -> Document:
-    from itogi.app.digesting import check_request, timed
+    from itogi.app.digesting import check_request
     from itogi.app.gathering import Gatherer
     from itogi.app.investigating import Investigator, check_searches
     from itogi.app.searching import open_searcher

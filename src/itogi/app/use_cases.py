@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 from itogi.app.inputs import Inputs
 from itogi.app.models import Models
+from itogi.app.timing import timed
 from itogi.domain.calls import Trial
 from itogi.domain.document import Document
 from itogi.domain.errors import InputError, require
@@ -109,8 +110,7 @@ def minutes_of(
         )
     else:
         document = write_minutes(source, load_encoder())
-    run = document.run.model_copy(update={"seconds": round(time.perf_counter() - started, 2)})
-    return document.model_copy(update={"run": run})
+    return timed(document, started)
 
 
 def for_the_record(source: Source) -> Source:
