@@ -3,13 +3,11 @@
 import asyncio
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing
 from dataclasses import dataclass
-from datetime import timedelta
 from pathlib import Path
 
 from itogi.app.settings import Settings, load_settings
-from itogi.app.storage import open_store
 from itogi.app.tiers import all_tiers, named_tier
 from itogi.domain.errors import InputError, ModelError, OutputError
 from itogi.llm.client import Client
@@ -19,8 +17,6 @@ from itogi.llm.local import obstacle, serving
 from itogi.llm.pull import pull
 from itogi.llm.server import Server
 from itogi.llm.tier import Tier, shown
-from itogi.store.calls import StoredCalls
-from itogi.store.transcripts import StoredTranscripts, StoredWork
 
 FEATURES_WITH_PROMPTS = (
     "minutes",
@@ -107,19 +103,6 @@ def serve_tier(name: str, port: int | None, on_ready: Callable[[str], None]) -> 
         raise ModelError("llama.cpp stopped by itself", "Check the memory with `itogi doctor`")
 
     asyncio.run(serve())
-
-
-@contextmanager
-def stored_calls() -> Iterator[StoredCalls]:
-    with open_store(load_settings()) as engine:
-        yield StoredCalls(engine)
-
-
-def purge_store(older_than: timedelta | None) -> tuple[int, int]:
-    """How many calls, and how many transcripts, were deleted. Indexed files go too."""
-    StoredWork(load_settings().home).purge(older_than)
-    with stored_calls() as calls:
-        return calls.purge(older_than), StoredTranscripts(load_settings().home).purge(older_than)
 
 
 def export_prompts(folder: Path) -> Iterator[Path]:

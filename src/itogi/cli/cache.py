@@ -13,7 +13,7 @@ cache = typer.Typer(no_args_is_help=True, help="The stored calls to models.")
 @cache.command()
 def info() -> None:
     """Show the calls, tokens and cost stored for each model."""
-    from itogi.app.upkeep import stored_calls
+    from itogi.app.storage import stored_calls
 
     with errors_as_exits(), stored_calls() as calls:
         rows = [
@@ -33,7 +33,7 @@ def purge(
     ] = None,
 ) -> None:
     """Delete the stored calls, transcripts and indexes, and so the text that they hold."""
-    from itogi.app.upkeep import purge_store
+    from itogi.app.storage import purge_store
 
     with errors_as_exits():
         calls, transcripts = purge_store(timedelta(days=older_than) if older_than else None)
