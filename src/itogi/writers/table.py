@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 
 from itogi.domain.document import Document, Item
 from itogi.writers import captions as say
@@ -17,8 +18,14 @@ def inert_cell(text: str) -> str:
     return f"'{text}" if re.match(rf'["\s\u200b]*{FORMULA}', text) else text
 
 
+def as_csv(rows: Iterable[Iterable[str]]) -> str:
+    output = io.StringIO()
+    csv.writer(output, delimiter=";").writerows(map(inert_cell, row) for row in rows)
+    return f"\ufeff{output.getvalue()}"
+
+
 def write_table(document: Document) -> str:
-    captions, output = say.captions(document.language), io.StringIO()
+    captions = say.captions(document.language)
     rows = [[captions[name] for name in COLUMNS]]
     if warning := say.warning(document):
         rows.append(["", "⚠", "", warning, *[""] * (len(COLUMNS) - 4)])
@@ -28,8 +35,7 @@ def write_table(document: Document) -> str:
         for name in say.SECTIONS
         for item in say.section(document, name, is_open)
     )
-    csv.writer(output, delimiter=";").writerows(map(inert_cell, row) for row in rows)
-    return f"\ufeff{output.getvalue()}"
+    return as_csv(rows)
 
 
 def _row(item: Item, document: Document) -> list[str]:

@@ -1,7 +1,5 @@
 """A specification as Markdown, HTML or CSV."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from itogi.domain.document import Document
@@ -10,7 +8,7 @@ from itogi.writers.markdown import escaped
 from itogi.writers.page import page_maker
 from itogi.writers.spec.layout import Block, Paragraph, blocks_of
 from itogi.writers.spec.marks import MARK, ORIGINS
-from itogi.writers.table import inert_cell
+from itogi.writers.table import as_csv
 
 OPENINGS = {"heading": "## {}", "sheet": "---\n\n## {}", "caption": "**{}**", "warning": "> {}"}
 COLUMNS = (
@@ -57,7 +55,7 @@ def as_page(document: Document, clean: bool) -> str:
 
 def as_table(document: Document) -> str:
     assert document.spec
-    rows, output = [COLUMNS.split(";")], io.StringIO()
+    rows = [COLUMNS.split(";")]
     rows += [[f"⚠ {warning}"] for warning in filter(None, [say.warning(document)])]
     for one in document.spec.positions:
         own = [one.name, one.okpd2.text, one.quantity.text, one.unit.text]
@@ -65,5 +63,4 @@ def as_table(document: Document) -> str:
             [*own, row.name, row.value.text, row.unit, ORIGINS[row.value.origin], row.comment]
             for row in one.rows
         ] or [own]
-    csv.writer(output, delimiter=";").writerows(map(inert_cell, row) for row in rows)
-    return f"\ufeff{output.getvalue()}"
+    return as_csv(rows)
