@@ -1,4 +1,4 @@
-# docs/models.md and docs/scaling.md say how to use this. Only the workspace has a published port.
+# docs/models.md and docs/server.md say how to use this. Only the workspace has a published port.
 name: itogi
 
 x-model: &model

@@ -66,3 +66,18 @@ def test_the_bench_examples_load(saved):
 def test_the_editing_example_runs(capsys):
     exec(block("docs/editing.md", "python"), {})
     assert capsys.readouterr().out.endswith("3 Техническое задание на поставку ноутбуков\n")
+
+
+def test_every_link_between_pages_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings}
+
+    broken = [
+        (page.name, path, anchor)
+        for page in [*ROOT.glob("README*.md"), *(ROOT / "docs").glob("*.md")]
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8"))
+        if not (target := page.parent / path if path else page).exists()
+        or (anchor and anchor not in anchors(target))
+    ]
+    assert not broken
