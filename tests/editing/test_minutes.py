@@ -1,5 +1,6 @@
 import datetime
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -57,6 +58,20 @@ def key():
             "+ t4 Задача: Купить муку. Исполнитель: Павел. Срок: до пятницы",
         ),
         ("добавь решение: печём меньше", "+ d1 Решение: Печём меньше."),
+        *(
+            (f"добавь задачу {words}", f"+ t4 Задача: {text}. Исполнитель: {owner}. Срок: до пятн")
+            for words, text, owner in [
+                ("купить муку, Павел, до пятницы", "Купить муку", "Павел"),
+                ("купить муку, до пятницы, Олег Петров", "Купить муку", "Олег Петров"),
+                ("купить муку — Павел — до пятницы", "Купить муку", "Павел"),
+                ("купить муку (Павел, до пятницы)", "Купить муку", "Павел"),
+                ("купить муку, отвечает Павел, срок до пятницы", "Купить муку", "Павел"),
+                ("позвонить Нине, Павел, до пятницы", "Позвонить Нине", "Павел"),
+                ("Павлу позвонить Нине до пятницы", "Позвонить Нине", "Павел"),
+                ("пригласить Нину, Павла до пятницы", "Пригласить Нину, Павла", "не назначен"),
+            ]
+        ),
+        ("add task buy flour, Oleg, by Friday", "Buy flour. Исполнитель: Oleg."),
         ("удали t3", "- t3 "),
         (
             "поручи Павлу проверить склад к четвергу",
@@ -200,3 +215,13 @@ def test_a_store_from_before_documents_opens_with_its_calls(home, server, saved,
         database.executescript(f"{drops} UPDATE alembic_version SET version_num = '0001'")
     assert itogi.load(itogi.keep(MINUTES)) == MINUTES
     assert stored() == calls != []
+
+
+@pytest.mark.parametrize("language", ["ru", "en"])
+def test_the_help_for_a_digest_gives_orders_that_work_on_it(language):
+    points = tuple(item(f"p{at}", "Мост " * at, kind="point") for at in (1, 2, 3))
+    digest = itogi.Document(genre="digest", language=language, items=points)
+    examples = re.findall("[«“](.+?)[»”]", itogi.edit(itogi.keep(digest), "ммм").message)
+    assert len(examples) == 4
+    for example in examples:
+        assert itogi.edit(itogi.keep(digest), example).status == "changed"

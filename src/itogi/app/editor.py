@@ -109,8 +109,9 @@ class Editor:
                 )
             if edit is None or isinstance(edit, Undo | Answer):
                 language, work.tried = work.document.language, None
+                genre = work.document.genre
                 examples = phrase(
-                    "spec_examples" if work.document.spec else "minutes_examples", language
+                    f"{genre if genre in ('spec', 'minutes') else 'digest'}_examples", language
                 )
                 raise UnclearError("not_understood", language, examples=examples)
             self._make(edit, work)

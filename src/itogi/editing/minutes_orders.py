@@ -26,6 +26,7 @@ GLUE = re.compile(
     r"|отмет\w+|помет\w+|mark|как|уже|теперь|будет"
     r"|по|для|у|на|за|в|as|is|now|for|of|on|to|the|be|should|already|been|has)(?!\w)|[:—–,]|\s-\s"
 )
+SET_APART = re.compile(r"(?:[,;(]| [—–-] )([^,;()—–]+)")
 ISO_DATE = r"\d{4}-\d\d-\d\d|\d\d?\.\d\d\.\d{4}"
 
 
@@ -134,21 +135,46 @@ class MinutesOrders:
         owner = due = ""
         if kind == "task":
             due, text = _deadline(text)
-            owner, rest = self._person(f"- {text}")
-            is_marked = re.search(
-                rf"(?i)(?:^(?:для |на |for )?|{OWNER}:? (?:[—–-] )?){re.escape(owner)}", text
-            )
-            owner, text = (owner, rest[2:]) if owner and is_marked else ("", text)
+            owner, text = self._assignee(text)
             text = re.sub(
                 rf"(?i)\b(?:{OWNER}|{DUE})\b[\s:—–,-]*(?=$|{DUE}|{OWNER})|^(?:для|на|for) (?= |:)",
                 "",
                 text,
             )
+            text = re.sub(r"\s+(?=[,;])|\(\s*\)", "", text).strip(" ,;-")
             text = re.sub(r"(?i)^(?:to|will|долж\w+) ", "", unquoted(" ".join(text.split())))
         text = unquoted(re.sub(r"(?i)^(?:что|that) ", "", unquoted(text)))
         return (
             edits.AddItem(kind=cast(Kind, kind), text=text, owner=owner, due=due) if text else None
         )
+
+    def _assignee(self, text: str) -> tuple[str, str]:
+        """A new task's owner, and its text. In «позвонить Павлу» he is no owner."""
+        for part in reversed(list(SET_APART.finditer(text))):
+            name = re.sub(rf"(?i)^(?:{OWNER}:?|{DOES}|for) | (?:{DOES})$", "", part[1].strip())
+            owner, rest = self._person(f"- {name}")
+            before = split_words(text[: part.start()])[-1:]
+            # «Пригласить Нину, Павла» lists whom to invite.
+            is_listed = nominative(owner) != owner or (
+                part[0].startswith(",")
+                and any(one.text.istitle() for one in before if one.start)
+                and owner.isascii()
+            )
+            if owner and not rest.strip("- ") and (not is_listed or name != part[1].strip()):
+                after = text[part.end() :]
+                after = after.replace(")", "", 1) if part[0].startswith("(") else after
+                return owner, text[: part.start()] + after
+        owner, rest = self._person(f"- {text}")
+        if marked := re.fullmatch(r"((?:для |на |for )?\S+(?: [А-ЯA-Z]\w+)?)[:,]? (.+)", text):
+            first, left = self._person(f"- {marked[1]}")
+            # «Павлу позвонить Нине»
+            is_bare = left.strip("- :,") in ("", "для", "на", "for")
+            if first and first != owner and is_bare and not has(OWNER, text):
+                return first, marked[2]
+        is_marked = re.search(
+            rf"(?i)(?:^(?:для |на |for )?|{OWNER}:? (?:[—–-] )?){re.escape(owner)}", text
+        )
+        return (owner, rest[2:]) if owner and is_marked else ("", text)
 
     def _merge(self, step: str) -> edits.Edit | None:
         found = match(
