@@ -115,7 +115,7 @@ def _source(text: str | None, given: Place | Document | Source | None, inputs: I
 def lint(document: Place | Document) -> Lint:
     """What article 33 of 44-ФЗ forbids or requires, in our draft or in any file that we read."""
     from itogi.app.documents import document_at
-    from itogi.specs.lint import Passage, findings_in
+    from itogi.specs.lint import Passage, findings_in, place_of
     from itogi.writers.captions import plain
     from itogi.writers.spec.layout import Paragraph, blocks_of, lines_of
 
@@ -125,10 +125,7 @@ def lint(document: Place | Document) -> Lint:
             source = Inputs(models).read(str(document))
             if source.language != "ru":
                 raise InputError(f"{document} is not in Russian", "Give a техническое задание")
-            passages = [
-                Passage(plain(one.text), f"с. {one.page}" if one.page else one.heading)
-                for one in source.segments
-            ]
+            passages = [Passage(plain(one.text), place_of(one)) for one in source.segments]
             return Lint(findings=tuple(findings_in(passages)), problems=source.problems)
     if not own.spec:
         raise InputError("That document is not a specification", "Draft one with `itogi spec new`")

@@ -10,7 +10,10 @@ CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"
 
 @dataclass
 class Turn:
-    """A turn, cue or paragraph. A private one was written to one person, not to the meeting."""
+    """A turn, cue or paragraph. A private one was written to one person, not to the meeting.
+
+    `label` is a list's number or bullet, kept apart so that it hides no speaker's name.
+    """
 
     speaker: str | None
     start: float | None
@@ -18,6 +21,7 @@ class Turn:
     page: int | None = None
     heading: str | None = None
     is_private: bool = False
+    label: str = ""
 
 
 @dataclass

@@ -77,7 +77,7 @@ def source_of(
 
 def _segments(layout: Layout, names: Mapping[str, str], file: str) -> Iterator[Segment]:
     for number, (turn, start) in enumerate(zip(layout.turns, _offsets(layout), strict=True)):
-        text = unicodedata.normalize("NFC", " ".join(filter(None, turn.lines)))
+        text = unicodedata.normalize("NFC", " ".join(filter(None, [turn.label, *turn.lines])))
         mark = CHAT_MARK.match(text) if turn.speaker else None
         yield Segment(
             id=number,

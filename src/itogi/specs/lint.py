@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from itogi.domain.source import Segment
 from itogi.domain.spec import Finding
 from itogi.language.words import Word, fold, split_words
 from itogi.specs.vocabulary import is_brand, is_technical, says, unit_named
+from itogi.writers.captions import clause_number, plain
 from itogi.writers.spec.layout import REVIEW
 from itogi.writers.spec.marks import UNVERIFIED
 
@@ -96,6 +98,13 @@ class Passage:
     place: str | None = None
 
 
+def place_of(segment: Segment) -> str | None:
+    """A quote may start far into its paragraph, so the clause's number goes here."""
+    where = f"с. {segment.page}" if segment.page else plain(segment.heading or "").rstrip(".:")
+    number = None if segment.text == segment.heading else clause_number(segment.text)
+    return ", ".join(filter(None, [where, number and f"п. {number}"])) or None
+
+
 def findings_in(passages: Sequence[Passage]) -> list[Finding]:
     end = next((at for at, one in enumerate(passages) if one.text == REVIEW), len(passages))
     passages, header = passages[:end], list[str]()
@@ -129,6 +138,7 @@ def _finding(rule: str, detail: str, passage: Passage | None) -> Finding:
     if not passage:
         return found
     start = max(passage.text.find(detail) - MOST_QUOTED // 2, 0)
+    start = passage.text.rfind(" ", max(start - 30, 0), start) + 1 or start
     quote = passage.text[start : start + MOST_QUOTED]
     return found.model_copy(update={"place": passage.place, "quote": quote})
 

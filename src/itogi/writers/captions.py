@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from itogi.domain.document import Document, Evidence, Genre, Item, Kind, Participant
+from itogi.domain.document import Consulted, Document, Evidence, Genre, Item, Kind, Participant
 from itogi.domain.source import Language, Segment
 from itogi.language.lexicon import table
 from itogi.writers.clock import clock
@@ -20,6 +20,7 @@ UNPRINTABLE = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
 )
 MAX_CITED_HEADING = 60
+CLAUSE = re.compile(r"([1-9]\d?(?:\.[1-9]\d?)+)\.?\s+(?=[А-ЯЁ«|]|[A-Z][a-z]+ )")
 
 
 def captions(language: Language) -> Mapping[str, str]:
@@ -58,9 +59,24 @@ def sections(document: Document) -> list[tuple[str, list[Item], list[Item]]]:
         ]
     usual = words["points" if document.genre == "digest" else document.genre]
     topics: dict[str, list[Item]] = {}
+    titled = {
+        one.name: f"{one.name} — {own}" for one in document.sources if (own := _own_title(one))
+    }
     for item in document.items:
-        topics.setdefault(plain(item.topic or usual), []).append(item)
+        topic = item.topic or usual
+        topics.setdefault(plain(titled.get(topic, topic)), []).append(item)
     return [(topic, items, []) for topic, items in (topics or {usual: []}).items()]
+
+
+def _own_title(source: Consulted) -> str | None:
+    """Unless it was made of the file's name."""
+    return source.title if source.title and source.title not in source.name else None
+
+
+def is_titled(document: Document) -> bool:
+    """Whether its title tells what its lines do not."""
+    is_of_one = document.genre == "digest" and len(document.sources) == 1
+    return document.genre == "research" or (is_of_one and bool(_own_title(document.sources[0])))
 
 
 def nothing(document: Document) -> str:
@@ -152,16 +168,31 @@ def doubts(item: Item, language: Language, genre: Genre = "minutes") -> str:
     return "; ".join(filter(None, marks))
 
 
+def clause_number(text: str) -> str | None:
+    found = CLAUSE.match(text)
+    return found[1] if found else None
+
+
+def cited_heading(heading: str | None) -> str:
+    text = plain(heading or "").rstrip(".: ")
+    if len(text) <= MAX_CITED_HEADING:
+        return text
+    return f"{text[: MAX_CITED_HEADING + 1].rsplit(' ', 1)[0].rstrip(',;:.')}…"
+
+
 def place(
     number: int, where: Evidence | Segment, language: Language, genre: Genre = "minutes"
 ) -> str:
-    """The time, else the page, the heading or the segment's number."""
+    """The time, else the page, the clause, the heading or the segment's number."""
     if where.start is not None:
         return clock(where.start)
     if where.page:
         return f"{captions(language)['page']} {where.page}"
-    if heading := plain(where.heading or ""):
-        return heading if len(heading) <= MAX_CITED_HEADING else f"{heading[:MAX_CITED_HEADING]}…"
+    is_written = genre != "minutes" and not where.speaker
+    if is_written and isinstance(where, Evidence) and (clause := clause_number(where.quote)):
+        return f"{captions(language)['clause']} {clause}"
+    if heading := cited_heading(where.heading):
+        return heading
     unit = "segment" if genre == "minutes" or where.speaker else "paragraph"
     return f"{captions(language)[unit]} {number + 1}"
 

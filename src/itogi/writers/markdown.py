@@ -20,7 +20,7 @@ def write_markdown(document: Document, header: bool = False) -> str:
     blocks = []
     if not document.complete:
         blocks.append(f"> **{say.incomplete(document)}:** {escaped('; '.join(document.problems))}")
-    if header or document.genre == "research":
+    if header or say.is_titled(document):
         blocks += _header(document)
     if focus := say.focus(document):
         blocks.append(f"**{captions['focus']}:** {escaped(focus)}")

@@ -1,10 +1,11 @@
 """Plain text, Markdown and HTML."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from itogi.readers.documents.outline import Outline
-from itogi.readers.layout import Layout, Turn
+from itogi.readers.documents.wrapping import unwrapped
+from itogi.readers.layout import Layout
 
 HTML = re.compile(
     r"\s*<(?:!doctype html|!--|\?xml[^<]{0,200}<(?:!doctype )?html"
@@ -13,7 +14,12 @@ HTML = re.compile(
 )
 MARKDOWN = re.compile(r"^(?:#{1,6} \S|={3,}\s?$|\|? ?:?-{3,99}:? ?\|)", re.MULTILINE)
 QUOTED = re.compile(r"^(?:> ?)+", re.MULTILINE)
-ITEM = re.compile(r"^[ \t]*(?:[-*+] |(?=\d{1,3}[.)] ))", re.MULTILINE)
+ITEM = re.compile(r"[ \t]*(?:[-*+] |(?=(\d{1,3})[.)] ))")
+# Plain text has no other sign of a heading.
+DIVISION = re.compile(
+    r"(?i:статья|глава|раздел|article|chapter|section) (?:\d[\d.]{0,8}|[IVXLC]{1,7}\.?)"
+    r"(?: [А-ЯЁA-Z][^.!?;]{0,150})?"
+)
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 BLOCKS = HEADINGS | set(
     "p div li dt dd tr pre blockquote section article header footer main aside table caption "
@@ -23,9 +29,11 @@ UNSEEN = {"script", "style", "template", "noscript", "svg", "nav", "select", "bu
 
 
 def read_prose(lines: Sequence[str]) -> Layout:
-    return Layout(
-        [Turn(None, None, [line.strip()]) for line in lines if line.strip()], is_document=True
-    )
+    outline = Outline()
+    for paragraph in unwrapped(lines):
+        text = " ".join(paragraph)
+        outline.add(text, bool(DIVISION.fullmatch(text)))
+    return outline.titled()
 
 
 def read_markdown(text: str) -> Layout:
@@ -36,7 +44,7 @@ def read_markdown(text: str) -> Layout:
     # The limit is low because a run of "[" costs time in proportion to it.
     parser = MarkdownIt("js-default", {"maxNesting": 3})
     parser.disable(["list", "blockquote", "code", "reference"])
-    for token in parser.parse(ITEM.sub("\n", QUOTED.sub("", text))):
+    for token in parser.parse("\n".join(_unlisted(QUOTED.sub("", text)))):
         words = "".join(
             "\n" if part.type.endswith("break") else part.content for part in token.children or ()
         )
@@ -48,7 +56,19 @@ def read_markdown(text: str) -> Layout:
         elif token.type in ("inline", "fence"):
             outline.add(words or token.content, opener in HEADINGS and token.type == "inline")
         opener = token.tag if token.nesting == 1 else ""
-    return outline.layout
+    return outline.titled()
+
+
+def _unlisted(text: str) -> Iterator[str]:
+    """A wrapped sentence may end on a line that opens with its last figure: "120. Then…"."""
+    is_list, before = False, ""
+    for line in text.split("\n"):
+        item = ITEM.match(line)
+        if item and item[1] not in (None, "1") and not is_list and before[-1:].islower():
+            item = ITEM.match(line) if before.startswith("#") else None
+        is_list = bool(item) or (is_list and bool(line.strip()))
+        before = line.strip()
+        yield f"\n{line[item.end() :]}" if item else line
 
 
 def read_html(text: str) -> Layout:
@@ -59,7 +79,7 @@ def read_html(text: str) -> Layout:
     parser = etree.HTMLParser(target=page, huge_tree=True, no_network=True, encoding="utf-8")
     parser.feed(text.encode())
     parser.close()
-    layout = page.outline.layout
+    layout = page.outline.titled()
     layout.title = layout.title or " ".join("".join(page.title).split()) or None
     return layout
 

@@ -21,6 +21,8 @@ GARBLED = re.compile("[\0-\x08\x0e-\x1f\u00c0-\u00ff\ue000-\uf8ff\ufffd]")
 SOFT_HYPHEN = re.compile("[\x02\u00ad\ufffe](?:\r?\n)?")
 OPENS_PARAGRAPH = re.compile(r"[A-ZА-ЯЁ•–—-]|\d[\d.]{0,12}[.)] |\w\) ")
 FULL_LINE = 0.75
+# An article's heading may fill its line, and has no full stop.
+ARTICLE, FIRST_PART = re.compile(r"(?:Статья|Article) \d"), re.compile(r"1\. [A-ZА-ЯЁ]")
 
 _pdfium = threading.Lock()  # PDFium is not thread-safe
 
@@ -37,7 +39,7 @@ def read_pdf(given: Input, scanner: Scanner) -> Layout:
                 paragraphs, trouble = [], "damaged"
             outline.add_page(paragraphs, trouble and Problem(trouble, "page", number), number)
         scanner.progress("Scanning", len(pdf), len(pdf))
-    return outline.layout
+    return outline.titled()
 
 
 def _read_page(page: pdfium.PdfPage, scanner: Scanner, number: int, count: int) -> Reading:
@@ -79,6 +81,9 @@ def _paragraphs(text: str) -> Iterator[str]:
     start = 0
     for at, line in enumerate(lines, 1):
         may_end = line.endswith((".", ":", ";", "?", "!")) or len(line) < FULL_LINE * width
+        may_end |= bool(
+            ARTICLE.match(lines[start]) and FIRST_PART.match("".join(lines[at : at + 1]))
+        )
         if at == len(lines) or (may_end and OPENS_PARAGRAPH.match(lines[at])):
             yield "\n".join(lines[start:at])
             start = at

@@ -163,4 +163,4 @@ def read_image(given: Input, scanner: Scanner) -> Layout:
             paragraphs, trouble = scanner.read(upright(frame, given))
             outline.add_page(paragraphs, trouble and Problem(trouble, "page", page), page)
         scanner.progress("Scanning", count, count)
-    return outline.layout
+    return outline.titled()

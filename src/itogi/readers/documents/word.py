@@ -8,11 +8,13 @@ from typing import Any
 
 import docx
 from docx.document import Document
+from docx.opc.constants import CONTENT_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Cm
 
 from itogi.domain.errors import InputError
+from itogi.readers.documents.numbering import BULLET, Numbering, Styles, value_of
 from itogi.readers.documents.outline import Outline
 from itogi.readers.documents.scans import Scanner, opened_picture, upright
 from itogi.readers.files import OLD_OFFICE, Input
@@ -24,6 +26,7 @@ Element = Any
 MAX_UNPACKED_MEGABYTES, MAX_XML_MEGABYTES, MAX_PARTS = 300, 50, 10_000
 HEADING_STYLE = re.compile(r"heading|title|заголовок", re.IGNORECASE)
 MAX_BOLD_HEADING = 120
+CONTENTS_LINE = re.compile(r"\t\d+\s*$")
 # A picture at least this high may be a scanned page; one in a file with little else, this.
 PAGE_SIZED, LEGIBLE = Cm(18), Cm(3)
 PARAGRAPH, ROW, CELL, TEXT = map(qn, ["w:p", "w:tr", "w:tc", "w:t"])
@@ -39,9 +42,15 @@ def read_word(given: Input, scanner: Scanner) -> Layout:
     try:
         _check_package(given)
         document = docx.Document(given.file)
-        parts = document.part.package.iter_parts()
+        parts = list(document.part.package.iter_parts())
         notes = [parse_xml(part.blob) for part in parts if part.partname in NOTES]
-        headings = {one.style_id for one in document.styles if HEADING_STYLE.match(one.name or "")}
+        styles = Styles(document.styles.element)
+        lists = (
+            parse_xml(part.blob)
+            for part in parts
+            if part.content_type == CONTENT_TYPE.WML_NUMBERING
+        )
+        numbering = Numbering(next(lists, None), styles)
         blocks = [block for root in (document.element, *notes) for block in _blocks(root)]
     except InputError:
         raise
@@ -50,10 +59,10 @@ def read_word(given: Input, scanner: Scanner) -> Layout:
     outline, pictures = Outline(), 0
     for block in blocks:
         if block.tag == ROW:
-            outline.add_row(["".join(_text(cell)) for cell in _blocks(block, CELL)])
+            outline.add_row([_cell(cell, numbering) for cell in _blocks(block, CELL)])
         else:
             text = "".join(_text(block))
-            outline.add(text, _is_heading(block, text, headings))
+            outline.add(text, _is_heading(block, text, styles), label=numbering.label(block))
         for data in _pictures(block, document, any_size=len(blocks) <= 3):
             pictures += 1
             try:
@@ -62,7 +71,7 @@ def read_word(given: Input, scanner: Scanner) -> Layout:
             except InputError:
                 paragraphs, trouble = [], "illegible"
             outline.add_page(paragraphs, trouble and Problem(trouble, "picture", pictures))
-    return outline.layout
+    return outline.titled()
 
 
 def _check_package(given: Input) -> None:
@@ -108,15 +117,24 @@ def _text(parent: Element) -> Iterator[str]:
             yield from _text(child)
 
 
-def _is_heading(paragraph: Element, text: str, styles: set[str]) -> bool:
+def _cell(cell: Element, numbering: Numbering) -> str:
+    """A column of numbers is often a list of empty paragraphs."""
+    paragraphs = ((numbering.label(one), "".join(_text(one))) for one in _blocks(cell, PARAGRAPH))
+    return " ".join(f"{label} {text}" for label, text in paragraphs if text or label != BULLET)
+
+
+def _is_heading(paragraph: Element, text: str, styles: Styles) -> bool:
     """By its style or, as many people make one, a short line all in bold."""
-    if any(one.get(qn("w:val")) in styles for one in paragraph.iter(qn("w:pStyle"))):
-        return True
-    if len(text) > MAX_BOLD_HEADING or "\n" in text.strip():
+    names = [value_of(one, "w:name") or "" for one in styles.of(paragraph)]
+    if names and HEADING_STYLE.match(names[0]):
+        # A clause is often given a heading's style for the sake of its number.
+        return len(text) <= MAX_BOLD_HEADING or not text.rstrip().endswith((".", ";", ":"))
+    if len(text) > MAX_BOLD_HEADING or "\n" in text.strip() or CONTENTS_LINE.search(text):
         return False
     runs = [run for run in paragraph.iter(qn("w:r")) if "".join(_text(run)).strip()]
-    bolds = [run.find(f"{qn('w:rPr')}/{qn('w:b')}") for run in runs]
-    return all(one is not None and one.get(qn("w:val")) not in ("0", "false") for one in bolds)
+    usual = styles.setting(paragraph, "w:rPr", "w:b")
+    bolds = (value_of(run, "w:rPr", "w:b") for run in runs)
+    return all((usual if one is None else one) not in (None, "0", "false") for one in bolds)
 
 
 def _pictures(block: Element, document: Document, any_size: bool) -> Iterator[bytes]:

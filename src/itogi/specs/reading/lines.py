@@ -18,6 +18,7 @@ GLUED = re.compile(r"(?<!\w)(?:\d+(?:[.,]\d+)?(?=([^\W\d]+)\b)|[хx×](?=\d+\b))
 # Kopecks, and a figure repeated in words, as contracts do.
 BLANKED = re.compile(
     r"(?<=\d \d{3})[.,]\d\d\b|(?<=\d{3})[.,]00\b|(?<=\d )\([а-яё ]+\)|^\W*\d{1,2}[.)](?=\s)"
+    r"|^\d{1,2}(?:\.\d{1,2})+(?:\.(?=\s)|(?=\s+[А-ЯЁ][а-яё]{3}))|^[а-я]\)(?=\s)"
 )
 SHORT_UNIT = re.compile(r"(?:\b(?:ул|д|г|кв|корп|стр|пер|просп|наб|тыс|кат|т)|\d\s?тыс)\.$")
 CODED = re.compile(r"(?:№|\bкат\.?|\bкатегории) ?$")
