@@ -1,6 +1,8 @@
 """An answer with no model: the sentences that give it, or the ledger's item that they belong to."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 from itogi.answers.kinds import has_wanted_kind
@@ -8,6 +10,8 @@ from itogi.domain.document import Item
 from itogi.search.index import terms_of
 from itogi.search.library import Library, Match
 from itogi.search.passages import Said, Text
+from itogi.search.statements import Statement, Statements
+from itogi.writers.captions import clause_number
 
 PASSAGES, MOST_ITEMS = 12, 3
 # The best sentence must have the first merit, and the others this share of the best one's.
@@ -21,14 +25,19 @@ REPLY_SENTENCES, SHORT_TERMS = 2, 4
 def extracted(
     question: str, library: Library, ledger_of: Callable[[Text], Sequence[Item]]
 ) -> list[Item]:
-    ranked = ranked_matches(question, library)
+    statements = cache(Statements)
+    ranked = [
+        (merit, match)
+        for merit, match in ranked_matches(question, library)
+        if not statements(match.text).at(match.number).is_signpost
+    ]
     if not ranked or ranked[0][0] < ANSWERS:
         return []
     items: list[Item] = []
     for merit, match in ranked:
         if merit < SHARE_OF_BEST * ranked[0][0] or len(items) == MOST_ITEMS:
             break
-        item = _item(match, ledger_of(match.text))
+        item = _item(match, statements(match.text), ledger_of(match.text))
         if not any(item.evidence[0] in one.evidence for one in items):
             items.append(item)
     return items
@@ -50,11 +59,25 @@ def _with_reply(match: Match) -> Iterator[Said]:
     """A question, a heading or a scrap is answered by what follows it."""
     said, sentences = match.said, match.text.sentences
     yield said
-    segment = said.pieces[0].segment
-    if said.text.endswith(("?", ":", ",")) or segment.text == segment.heading:
+    if said.text.endswith(("?", ":", ",")) or _is_heading(said):
         yield from sentences[match.number + 1 :][:REPLY_SENTENCES]
     elif len(said.terms) < SHORT_TERMS:
         yield from sentences[match.number + 1 :][:1]
+
+
+def _is_heading(said: Said) -> bool:
+    segment = said.pieces[0].segment
+    return segment.text == segment.heading
+
+
+def _whole(match: Match, statements: Statements) -> list[Statement]:
+    """In writing, a sentence that was cut is shown whole, and a row needs no neighbour."""
+    first = statements.at(match.number)
+    count = len(list(_with_reply(match)))
+    is_enough = first.is_row or (len(first.numbers) > 1 and not first.text.endswith(":"))
+    numbers = range(match.number, match.number + (1 if is_enough else count))
+    whole = dict.fromkeys(map(statements.at, numbers))
+    return [one if one.text else replace(one, text=one.said.text) for one in whole]
 
 
 def _keeps(item: Item, match: Match) -> bool:
@@ -63,9 +86,10 @@ def _keeps(item: Item, match: Match) -> bool:
     return item.status != "open" or 2 * len(own.intersection(terms_of(item.text))) >= len(own)
 
 
-def _item(match: Match, ledger: Sequence[Item]) -> Item:
+def _item(match: Match, statements: Statements, ledger: Sequence[Item]) -> Item:
     """Of a meeting, what stood at its end goes before what was said along the way."""
-    said = list(_with_reply(match))
+    whole = _whole(match, statements)
+    said = [one.said for one in whole]
     evidence = tuple(quote for one in said for quote in one.evidence)
     for item in (one for one in ledger if evidence[0] in one.evidence):
         if item.kind == "question" and item.status == "answered":
@@ -76,7 +100,12 @@ def _item(match: Match, ledger: Sequence[Item]) -> Item:
         elif item.kind != "point" and (item.kind == "task" or _keeps(item, match)):
             quotes = tuple(dict.fromkeys([*item.evidence, *evidence]))
             return item.model_copy(update={"evidence": quotes})
-    text = said[0].text
-    for before, one in pairwise(said):
-        text += f" {'— ' * (one.speaker != before.speaker)}{one.text}"
-    return Item(id="", kind="point", text=" ".join(text.split()).lstrip("—–- "), evidence=evidence)
+    text = whole[0].text
+    for before, one in pairwise(whole):
+        is_label = before.is_row or _is_heading(before.said)
+        text += ("; " if before.is_row else ":") * (is_label and before.text[-1:].isalnum())
+        text += f" {'— ' * (one.said.speaker != before.said.speaker)}{one.text}"
+    text = " ".join(text.split()).lstrip("—–-• ").rstrip(";")
+    if clause := clause_number(text):  # the citation has it
+        text = text.removeprefix(clause).lstrip(". ")
+    return Item(id="", kind="point", text=text, evidence=evidence)

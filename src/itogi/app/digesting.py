@@ -11,11 +11,11 @@ from itogi.app.memo import FileMemo
 from itogi.app.models import Models
 from itogi.app.searching import ledger_of
 from itogi.digests.assembly import assembled, language_of
-from itogi.digests.combine import combined, spread
+from itogi.digests.combine import combined
 from itogi.digests.coverage import lines_by_fifth
 from itogi.digests.extract import extract
 from itogi.digests.focus import focused
-from itogi.digests.points import in_order
+from itogi.digests.points import as_written
 from itogi.digests.request import Request
 from itogi.digests.writing import Writer
 from itogi.domain.document import Document, Estimate, Item, Run
@@ -91,7 +91,7 @@ class Digester:
         prompts = self.models.prompt_folders("digests")
 
         def stand_in(text: Text, words: int) -> list[Item]:
-            return in_order(self._extract(text, words, has_ledger=False))
+            return as_written(self._extract(text, words, has_ledger=False), text.source)
 
         async def run(gateway: Gateway) -> T:
             server = await gateway.open()
@@ -108,9 +108,7 @@ class Digester:
                 self.models.progress("Files", done, len(texts))
             digests[name] = self._remembered(text)
         if len(digests) == 1:
-            return in_order(next(iter(digests.values())))
-        if not self.request.focus:
-            digests = {name: spread(items) for name, items in digests.items()}
+            return as_written(next(iter(digests.values())), next(iter(texts.values())).source)
         sizes = {name: len(text.sentences) for name, text in texts.items()}
         return combined(digests, sizes, words)
 

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 from itogi.digests.points import Chosen, in_order, words_in
 from itogi.domain.document import Item
 
 WEIGHTY = ("decision", "task")
+# A paper's sum, quantity and deadline are short, and may take the digest this far past its length.
+WITH_PARTICULARS = 1.25
 
 
 def combined(
@@ -22,7 +25,18 @@ def combined(
         spent[name] += words_in(item) if chosen.add(item.model_copy(update={"topic": name})) else 1
         if not waiting[name]:
             del waiting[name]
+    for turn in zip_longest(
+        *([(name, one) for one in waiting[name] if _is_particular(one)] for name in waiting)
+    ):
+        for name, item in filter(None, turn):
+            if chosen.words + words_in(item) <= WITH_PARTICULARS * words:
+                chosen.add(item.model_copy(update={"topic": name}))
     return in_order(chosen.items, list(digests))
+
+
+def _is_particular(item: Item) -> bool:
+    first = item.evidence[0]
+    return item.kind == "fact" and not first.speaker and first.start is None
 
 
 def spread(items: Sequence[Item]) -> list[Item]:

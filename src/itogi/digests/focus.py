@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from itogi.digests.points import Chosen, as_point
+from itogi.digests.particulars import is_furniture
+from itogi.digests.points import Chosen, point_of
 from itogi.domain.document import Item
 from itogi.search.library import Library, Match, query_terms
+from itogi.search.passages import Text
+from itogi.search.statements import Statements
 
 PARTS = re.compile(r"[,;:?\n]|\. | и | and | или | or ")
 MOST_PARTS = 16
@@ -29,11 +32,13 @@ def focused(library: Library, focus: str, words: int, ledger: Sequence[Item] = (
     turns = [one for turn in zip_longest(*each, whole) for one in turn if one]
     leaders = [some[0] for some in each if some]
     told = {quote: item for item in ledger if item.kind != "point" for quote in item.evidence}
-    chosen = Chosen()
+    chosen, statements = Chosen(), dict[Text, Statements]()
     for match in [*leaders, *(one for pair in zip_longest(whole, turns) for one in pair if one)]:
         item = next((told[one] for one in match.said.evidence if one in told), None)
         if chosen.words < words and (item is None or item.status == "open"):
-            chosen.add(item or as_point(match.said, match.text.source.language))
+            whole_one = statements.setdefault(match.text, Statements(match.text)).at(match.number)
+            if item or not is_furniture(whole_one):
+                chosen.add(item or point_of(whole_one, match.text.source.language))
     return chosen.items
 
 

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from itogi.domain.document import Item
-from itogi.domain.source import Language
+from itogi.domain.source import Language, Source
 from itogi.language.numerals import find_numbers
 from itogi.language.polarity import is_negation
 from itogi.language.words import detect_language, split_words
 from itogi.minutes.wording.tidy import capitalised, tidy, write
 from itogi.search.index import terms_of
 from itogi.search.passages import Said
+from itogi.search.statements import Statement
 
 OPENING = re.compile(
-    r"(?:[—–-]+|\d+(?:[.-]\d+)*[.)]|\d+(?:\.\d+)+(?=\s+[А-ЯA-Z][а-яa-z])|[а-яa-z]\))\s+"
+    r"(?:[—–•\u00ad-]+|\d+(?:[.-]\d+)*[.)]|\d+(?:\.\d+)+(?=\s+[А-ЯA-Z][а-яa-z])|[а-яa-z]\))\s+"
 )
 FOOTNOTE = re.compile(r"\[\d{1,3}\]")
 WHOLE_ENDING = re.compile(r"[.!?…;][\"»”)']*$")
@@ -38,12 +39,20 @@ def worded(said: Said, language: Language) -> str:
     is_cut = said.pieces[-1].end < len(said.pieces[-1].segment.text) and not WHOLE_ENDING.search(
         text
     )
+    # A list's opening, with none of its items or only the first.
+    is_cut |= text.endswith(":") or (text.endswith(";") and said.pieces[0].text.endswith(":"))
     text = text.rstrip(",;: ") or text
     return ("…" + text if is_rest else capitalised(text or said.text)) + "…" * is_cut
 
 
 def as_point(said: Said, language: Language) -> Item:
     return Item(id="", kind="point", text=worded(said, language), evidence=said.evidence)
+
+
+def point_of(one: Statement, language: Language) -> Item:
+    if one.is_row:
+        return Item(id="", kind="point", text=capitalised(one.text), evidence=one.said.evidence)
+    return as_point(one.said, language)
 
 
 @dataclass
@@ -92,5 +101,16 @@ def in_order(items: Iterable[Item], files: Sequence[str] = ()) -> list[Item]:
     def place(item: Item) -> tuple[int, int]:
         first = item.evidence[0]
         return files.index(str(first.source)) if files else 0, first.segment
+
+    return sorted(items, key=place)
+
+
+def as_written(items: Iterable[Item], source: Source) -> list[Item]:
+    """One text's lines, in order within a paragraph too."""
+    texts = {one.id: one.text for one in source.segments}
+
+    def place(item: Item) -> tuple[int, int]:
+        first = item.evidence[0]
+        return first.segment, texts[first.segment].find(first.quote)
 
     return sorted(items, key=place)

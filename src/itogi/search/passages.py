@@ -5,12 +5,13 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from itogi.domain.document import Evidence
 from itogi.domain.memo import Memo
-from itogi.domain.source import Source
+from itogi.domain.source import Segment, Source
 from itogi.language.sentences import PLAIN, Piece, quote, split_sentences
 from itogi.language.words import split_words
 from itogi.search.index import Group, terms_in
@@ -46,6 +47,12 @@ def digest_of(source: Source) -> str:
     return hashlib.sha256(json.dumps([source.language, said]).encode()).hexdigest()[:32]
 
 
+def _apart(segment: Segment) -> int | None:
+    """No sentence runs into or out of a heading or a table's row."""
+    is_row = " | " in segment.text and not segment.speaker and segment.start is None
+    return segment.id if is_row or segment.text == segment.heading else None
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """`place` tells where the source came from, whatever it says today.
@@ -77,9 +84,10 @@ class Text:
 
     def _split(self) -> Iterator[object]:
         language = self.source.language
-        for sentence in split_sentences(self.source.segments, language):
-            pieces = [(piece.segment.id, piece.start, piece.end) for piece in sentence.pieces]
-            yield pieces, terms_in(sentence.words, language)
+        for _, some in groupby(self.source.segments, _apart):
+            for sentence in split_sentences(list(some), language):
+                pieces = [(piece.segment.id, piece.start, piece.end) for piece in sentence.pieces]
+                yield pieces, terms_in(sentence.words, language)
 
     @cached_property
     def passages(self) -> list[range]:
