@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, TypeVar
 
 from itogi.app.gathering import Gatherer
@@ -28,6 +29,7 @@ from itogi.specs.chapters import read_templates, recomposed
 from itogi.specs.characteristics import Catalogues
 from itogi.specs.drafter import Drafter
 from itogi.specs.reading.asked import completed
+from itogi.specs.reading.formal import read_formal
 from itogi.specs.reading.purchase import Purchase, read_purchase
 from itogi.specs.standards import Register, named_in
 
@@ -97,7 +99,7 @@ class Drafting:
         )
 
     def _purchase(self, source: Source, today: datetime.date | None) -> Purchase:
-        purchase = read_purchase(source, today)
+        purchase = read_formal(source, today) or read_purchase(source, today)
         self.withheld = (*purchase.withheld, *purchase.prices)
         if len(purchase.positions) > MOST_POSITIONS:
             raise InputError(f"It names over {MOST_POSITIONS} things to buy", "Split it into lots")
@@ -112,7 +114,7 @@ class Drafting:
         if purchase.brands:
             log.warning("Kept out of the requirements: %s", ", ".join(purchase.brands))
         if purchase.unused:
-            log.warning("Not used: %s", "; ".join(purchase.unused))
+            log.warning("Not used: %s", shorten("; ".join(purchase.unused), 400, placeholder="…"))
         return purchase
 
     def _consult(self, work: Callable[[Adviser], Coroutine[Any, Any, T]]) -> T:
