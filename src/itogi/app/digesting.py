@@ -1,7 +1,6 @@
 """Digests of what was gathered."""
 
 import logging
-import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TypeVar
@@ -19,7 +18,6 @@ from itogi.digests.points import as_written
 from itogi.digests.request import Request
 from itogi.digests.writing import Writer
 from itogi.domain.document import Document, Estimate, Item, Run
-from itogi.domain.errors import InputError
 from itogi.domain.source import Language, Source
 from itogi.llm.gateway import Gateway
 from itogi.search.library import Library, Searcher
@@ -33,18 +31,9 @@ T = TypeVar("T")
 
 
 def check_request(models: Models, request: Request) -> None:
-    if not models.choice.chain and (request.strategy != "auto" or request.rules):
-        what = "--rules" if request.rules else f"The strategy {request.strategy}"
-        raise InputError(
-            f"{what} needs a model, and tier lite has none",
-            "Run `itogi models pull min`, or give --base-url",
-        )
+    if request.strategy != "auto" or request.rules:
+        models.require("--rules" if request.rules else f"The strategy {request.strategy}")
     models.prompt_folders("digests")
-
-
-def timed(document: Document, started: float) -> Document:
-    run = document.run.model_copy(update={"seconds": round(time.perf_counter() - started, 2)})
-    return document.model_copy(update={"run": run})
 
 
 def _warn_of_gaps(items: Sequence[Item], source: Source) -> None:
@@ -104,8 +93,8 @@ class Digester:
     def _extracts(self, texts: Mapping[str, Text]) -> list[Item]:
         digests, words = {}, self.request.words
         for done, (name, text) in enumerate(texts.items()):
-            if self.models.progress and len(texts) > 1:
-                self.models.progress("Files", done, len(texts))
+            if len(texts) > 1:
+                self.models.report("Files", done, len(texts))
             digests[name] = self._remembered(text)
         if len(digests) == 1:
             return as_written(next(iter(digests.values())), next(iter(texts.values())).source)

@@ -65,6 +65,13 @@ class Models:
         pointing = (self.base_url, self.model) if tier == "endpoint" else (None, None)
         return self._held.enter_context(Models(tier, *pointing, self.prompts, self.cache))
 
+    def require(self, what: str) -> None:
+        if not self.choice.chain:
+            raise InputError(
+                f"{what} needs a model, and tier lite has none",
+                "Run `itogi models pull min`, or give --base-url",
+            )
+
     def prompt_folders(self, feature: str) -> list[Path]:
         """The user's: a folder for each feature, or the files side by side."""
         folder = Path(self.prompts) if self.prompts else self.settings.prompts

@@ -74,12 +74,8 @@ def check_request(models: Models, strategy: Strategy, reading: Reading | None) -
         require("reading", reading, get_args(Reading))
         if strategy != "ledger":
             raise InputError("Only the ledger reads focused or in full", "Drop --reading")
-    if not models.choice.chain and (strategy != "ledger" or reading):
-        what = f"{reading.capitalize()} reading" if reading else f"The strategy {strategy}"
-        raise InputError(
-            f"{what} needs a model, and tier lite has none",
-            "Run `itogi models pull min`, or give --base-url",
-        )
+    if strategy != "ledger" or reading:
+        models.require(f"{reading.capitalize()} reading" if reading else f"The strategy {strategy}")
     models.prompt_folders("minutes")
 
 

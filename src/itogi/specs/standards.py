@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from itogi.domain.spec import Position, Standard
-from itogi.language.words import split_words
+from itogi.language.words import fold, split_words
 from itogi.okpd2.classifier import CATEGORY
 from itogi.okpd2.query import query_of, terms_of
 from itogi.okpd2.tables import STANDARD, Rows, designation, status_in
@@ -49,7 +49,7 @@ class Register:
         query, scored = query_of(position.name), []
         opening = (query.head or "\0")[:4]
         for number, title, state in self.catalogue:
-            if opening in title.lower().replace("ё", "е") and status_in(state) != "withdrawn":
+            if opening in fold(title) and status_in(state) != "withdrawn":
                 parts = [query_of(one) for one in title.split(". ")]
                 if own := next((one for one in parts if one.head == query.head), None):
                     shared = len({*own.terms} & {*query.terms})

@@ -17,6 +17,7 @@ from typing import BinaryIO
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from itogi.domain.errors import InputError, ModelError
+from itogi.domain.progress import Progress, unheard
 from itogi.readers.documents.outline import Outline
 from itogi.readers.files import Input
 from itogi.readers.layout import Layout
@@ -42,7 +43,7 @@ class Scanner:
     """`see` is a vision model: a PNG into its text. `progress` hears of each page."""
 
     see: Callable[[bytes], str] | None = None
-    progress: Callable[[str, int, int], None] = lambda *_: None
+    progress: Progress = unheard
 
     def read(self, picture: Image.Image) -> Reading:
         """Its paragraphs, and what is wrong with them."""
