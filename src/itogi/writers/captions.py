@@ -1,7 +1,7 @@
 """What every format says in the same words: sections, people, deadlines and citations."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from itogi.domain.document import Consulted, Document, Evidence, Genre, Item, Kind, Participant
@@ -19,7 +19,9 @@ SECTIONS: dict[str, tuple[Kind, ...]] = {
 UNPRINTABLE = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
 )
-MAX_CITED_HEADING = 60
+MAX_CITED_HEADING, LONGEST_HEADER_LIST, BRIEF_LIST = 60, 400, 80
+# A verbatim record's label for whoever called out.
+FLOOR = re.compile(r"(?:голоса? )?(?:из зала|с места?)", re.IGNORECASE)
 CLAUSE = re.compile(r"([1-9]\d?(?:\.[1-9]\d?)+)\.?\s+(?=[А-ЯЁ«|]|[A-Z][a-z]+ )")
 
 
@@ -122,15 +124,45 @@ def warning(document: Document) -> str | None:
     return plain(f"{incomplete(document)}: {'; '.join(document.problems)}")
 
 
-def people(document: Document) -> str:
+def persons(speakers: Iterable[str]) -> list[str]:
+    return [name for name in speakers if not FLOOR.fullmatch(name)]
+
+
+def roster(document: Document) -> list[str]:
+    """Each participant, with what is known of them."""
     introduced, named = {one.name: one for one in document.introductions}, []
-    for name in document.participants:
+    for name in persons(document.participants):
         person = introduced.get(name, Participant(name=name))
         guest = captions(document.language)["guest"] * person.is_guest
         notes = ", ".join(filter(None, [person.role, guest]))
-        named.append(f"{name} ({notes})" if notes else name)
-    # Zoom writes "Surname, Name".
-    return plain(("; " if any("," in name for name in document.participants) else ", ").join(named))
+        named.append(plain(f"{name} ({notes})" if notes else name))
+    return named
+
+
+def people(document: Document) -> str:
+    return _separator(document.participants).join(roster(document))
+
+
+def is_crowded(document: Document) -> bool:
+    """Whether the participants would swamp a header, and so get a list of their own."""
+    return len(people(document)) > LONGEST_HEADER_LIST
+
+
+def header_people(document: Document) -> str:
+    return in_brief(persons(document.participants)) if is_crowded(document) else people(document)
+
+
+def in_brief(names: Sequence[str]) -> str:
+    """As many whole names as fit a line, and a count of the rest."""
+    separator, count = _separator(names), 1
+    while count < len(names) and len(separator.join(names[: count + 1])) <= BRIEF_LIST:
+        count += 1
+    return plain(separator.join(names[:count]) + f" (+{len(names) - count})" * (count < len(names)))
+
+
+def _separator(names: Iterable[str]) -> str:
+    """Zoom writes "Surname, Name"."""
+    return "; " if any("," in name for name in names) else ", "
 
 
 def day(date: date, language: Language) -> str:
@@ -210,3 +242,10 @@ def source(item: Item, language: Language, genre: Genre = "minutes") -> str:
     for one in item.evidence[:1] if genre == "minutes" else item.evidence:
         firsts.setdefault(one.source, one)
     return "; ".join(citation(one, language, genre) for one in firsts.values())
+
+
+def source_in_section(item: Item, language: Language, genre: Genre = "minutes") -> str:
+    """Without the file's name, where the heading above gives it."""
+    if item.evidence and all(one.source and one.source == item.topic for one in item.evidence):
+        return citation(item.evidence[0].model_copy(update={"source": None}), language, genre)
+    return source(item, language, genre)

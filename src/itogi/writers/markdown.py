@@ -20,14 +20,17 @@ def write_markdown(document: Document, header: bool = False) -> str:
     blocks = []
     if not document.complete:
         blocks.append(f"> **{say.incomplete(document)}:** {escaped('; '.join(document.problems))}")
-    if header or say.is_titled(document):
+    if has_header := header or say.is_titled(document):
         blocks += _header(document)
     if focus := say.focus(document):
         blocks.append(f"**{captions['focus']}:** {escaped(focus)}")
     for heading, items, _ in say.sections(document):
         lines = [_line(item, document) for item in items]
         blocks += [f"## {escaped(heading)}", "\n".join(lines) or say.nothing(document)]
-    for heading, lines in say.appendices(document):
+    appendices = say.appendices(document)
+    if has_header and say.is_crowded(document):
+        appendices.append((captions["participants"], say.roster(document)))
+    for heading, lines in appendices:
         blocks += [f"## {heading}", "\n".join(f"- {escaped(line)}" for line in lines)]
     return "\n\n".join(blocks) + "\n"
 
@@ -37,8 +40,8 @@ def _header(document: Document) -> list[str]:
     blocks = [f"# {escaped(say.title(document))}"]
     if document.date:
         blocks.append(f"**{captions['date']}:** {say.day(document.date, document.language)}")
-    if document.participants:
-        blocks.append(f"**{captions['participants']}:** {escaped(say.people(document))}")
+    if not say.is_crowded(document) and (people := say.people(document)):
+        blocks.append(f"**{captions['participants']}:** {escaped(people)}")
     return blocks
 
 

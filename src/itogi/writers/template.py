@@ -91,13 +91,14 @@ def _values(document: Document) -> dict[str, Any]:
     language = document.language
     items = [_item(item, language) for item in document.items]
     roles = {one.name: one.role for one in document.introductions}
+    persons = say.persons(document.participants)
     return {
         "title": say.title(document),
         "date": say.day(document.date, language) if document.date else "",
         "language": language,
         "warning": say.warning(document) or "",
-        "participants": list(document.participants),
-        "people": [{"name": name, "role": roles.get(name) or ""} for name in document.participants],
+        "participants": persons,
+        "people": [{"name": name, "role": roles.get(name) or ""} for name in persons],
         "glossary": [{"term": one.term, "meaning": one.meaning or ""} for one in document.glossary],
         "items": items,
         **{

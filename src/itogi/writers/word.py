@@ -45,6 +45,10 @@ class _Writer:
             self._file.add_heading(heading, 1)
             for line in lines:
                 self._file.add_paragraph(line)
+        if say.is_crowded(self._document):
+            self._file.add_heading(self._captions["participants"], 1)
+            for number, person in enumerate(say.roster(self._document), 1):
+                self._file.add_paragraph(f"{number}.\t{person}", "Item")
         if self._document.glossary:
             self._file.add_heading(self._captions["glossary"], 1)
         for term in self._document.glossary:
@@ -72,8 +76,8 @@ class _Writer:
             self._field(f"{captions['focus']}:", f" {focus}")
         if document.date:
             self._field(f"{captions['date']}:", f" {say.day(document.date, self._language)}")
-        if document.participants:
-            self._field(f"{captions['participants']}:", f" {say.people(document)}")
+        if people := say.header_people(document):
+            self._field(f"{captions['participants']}:", f" {people}")
 
     def _field(self, label: str, value: str) -> None:
         paragraph = self._file.add_paragraph()
@@ -102,7 +106,9 @@ class _Writer:
             run = paragraph.add_run(f" [{doubts}]")
             run.italic, run.font.color.rgb = True, GREY if item.supported else RED
         if item.evidence:
-            run = paragraph.add_run(f" ({say.source(item, self._language, self._genre)})")
+            run = paragraph.add_run(
+                f" ({say.source_in_section(item, self._language, self._genre)})"
+            )
             run.font.size, run.font.color.rgb = Pt(10), GREY
 
     def _tasks(self, tasks: Sequence[tuple[str, Item]]) -> None:
