@@ -4,8 +4,10 @@ import json
 import pytest
 
 import itogi
+from itogi.domain.workspace import Card
 from itogi.followups.finder import FollowupFinder
 from itogi.readers.any_file import source_in
+from itogi.workspace.tracking import _related
 from tests.servers import API
 
 OVEN, COST = "Вызвать мастера по печам", "Посчитать стоимость доставки в кофейни"
@@ -111,3 +113,11 @@ def test_what_counts_as_a_report(encoder, said, relation):
         later.model_copy(update={"date": datetime.date(2026, 4, 14)}), encoder
     ).find([task])
     assert (found and found.relation) == relation
+
+
+def test_an_initial_or_the_floor_is_no_shared_participant():
+    def card(key, *participants):
+        return Card.model_construct(id=key, participants=participants)
+
+    others = [card("b", "Орлова А. Б.", "Из зала"), card("c", "Сомов")]
+    assert _related(card("a", "Сомов А. Б.", "Из зала"), others, ()) == others[1:]

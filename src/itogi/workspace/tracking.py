@@ -1,6 +1,7 @@
 """Tasks across meetings, and the links by which later meetings close or move them."""
 
 import datetime
+import re
 import threading
 from collections.abc import Sequence
 from typing import Literal
@@ -13,8 +14,9 @@ from itogi.followups.finder import FollowupFinder
 from itogi.language.words import fold_phrase
 from itogi.workspace import revising
 from itogi.workspace.space import Workspace
-from itogi.writers.captions import day
+from itogi.writers.captions import day, persons
 
+INITIALS = re.compile(r"\w|(?:\w\.)+")
 Which = Literal["open", "closed", "all"]
 # On each side of a meeting, so many are looked through for so many that share a participant.
 MEETINGS_AROUND, RELATED = 300, 12
@@ -84,7 +86,8 @@ def link_meetings(workspace: Workspace) -> None:
 
 def _related(card: Card, others: Sequence[Card], twins: Sequence[str]) -> list[Card]:
     def names(one: Card) -> set[str]:
-        return {word for name in one.participants for word in fold_phrase(name).split()}
+        words = {word for name in persons(one.participants) for word in fold_phrase(name).split()}
+        return {word for word in words if not INITIALS.fullmatch(word)} or words
 
     own, others = names(card), [one for one in others if one.id not in twins]
     return [one for one in others if own & names(one) or not (own or one.participants)][:RELATED]
