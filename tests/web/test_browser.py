@@ -241,3 +241,27 @@ def test_on_every_page_script_stays_text_and_a_phone_needs_no_sideways_scroll(
         assert path not in paths or "<script>alert(2)" in page.locator("main").text_content(), path
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
     assert not alerts
+
+
+def test_a_sitting_folds_its_participants_and_marks_a_quote_across_paragraphs(site, visit):
+    speech = "Комитет (первый) рассмотрел вопрос. " * 40
+    lines = [f"Сомов А. {one}., член комитета по регламенту. Согласен." for one in "БВГДЕЖЗИКЛМН"]
+    text = "\n".join(
+        [f"Председательствующий. {speech}Решили принять закон.", *lines, "Из зала. Да!"]
+    )
+    api = site.api()
+    key = api.done(api.upload(("sitting.txt", text.encode()))[0])
+    page = visit(site, f"/documents/{key}", viewport=PHONE)
+    expect(page.locator(".roster li").first).to_be_hidden()
+    page.click(".roster > summary")
+    expect(page.locator(".roster li")).to_have_count(13)
+    marked = page.evaluate(
+        """(quote) => {
+            const item = document.querySelector(".item:has([data-segment='0'])");
+            item.querySelector("[data-segment='0'] p").textContent = quote;
+            showQuotes(item);
+            return String([...CSS.highlights.get("quoted")][0]);
+        }""",
+        speech.strip(),
+    )
+    assert "\n\n" in marked and marked.split() == speech.split()

@@ -6,6 +6,7 @@ from pathlib import Path
 from itogi.bench.files import digest_of, store, stored
 from itogi.bench.results import Place, Results, Review
 from itogi.domain.errors import InputError, require
+from itogi.writers.captions import in_brief
 
 
 def review(
@@ -21,7 +22,8 @@ def review(
     meetings = {one.name: one for one in index.meetings}
     require("configuration", configuration, tuple(one.name for one in index.entrants))
     if meeting not in meetings:
-        raise InputError(f"There is no meeting {meeting!r}", "Name one from the report")
+        known = f"Name one of: {in_brief([*meetings])}"
+        raise InputError(f"There is no meeting {meeting!r}", known)
     if not reason.strip():
         raise InputError("The reason is empty", "Say why, for whoever reads the report")
     place = Place(root, configuration, meeting, repeat)

@@ -18,7 +18,7 @@ from itogi.jobs.orders import BenchOrder, DigestOrder, MinutesOrder, Order, Rese
 from itogi.readers.files import printable
 from itogi.store.jobs import NewJob
 from itogi.workspace.space import Workspace
-from itogi.writers.captions import plain
+from itogi.writers.captions import in_brief, plain
 
 INPUTS, PASTED = "in", "pasted-text.txt"
 MOST_FILES, LONGEST_NAME_BYTES, LONGEST_TITLE = 200, 200, 200
@@ -54,7 +54,7 @@ class Intake:
             case DigestOrder():
                 _need(uploads or order.urls, "Give files, a text or addresses")
                 urls = (re.sub(r"//[^/]*@", "//", one) for one in order.urls)  # no passwords
-                return [self._job(order, uploads, order.focus or ", ".join(urls))]
+                return [self._job(order, uploads, order.focus or in_brief([*urls]))]
             case ResearchOrder():
                 _need(uploads or order.web, "Give files, or allow a search of the web")
                 return [self._job(order, uploads, question_of(order.question))]
@@ -71,7 +71,7 @@ class Intake:
         if len(uploads) > MOST_FILES:
             raise InputError(f"There are over {MOST_FILES} files", "Send fewer")
         files = dict(zip(_names(uploads), (one.file for one in uploads), strict=True))
-        title = plain(title or ", ".join(name for name in files if name != PASTED))
+        title = plain(title or in_brief(sorted(files.keys() - {PASTED})))
         return NewJob(
             self.workspace.documents.new_key(),
             order.kind,

@@ -24,6 +24,7 @@ HEADLINES: dict[str, Measure] = {
     "item recall": lambda score: score.share("item recall"),
     "item precision": lambda score: score.share("item precision"),
 }
+FEWEST_TELLING = 5
 
 
 class Case(Frozen):
@@ -217,6 +218,11 @@ def _notes(rows: Sequence[Row], authors: Sequence[str], meetings: int) -> Iterat
     for row in rows:
         if (count := len({case.meeting for case in row.cases})) < meetings:
             yield f"{row.name} was run on {count} of the {meetings} meetings."
+    if rows[1:] and meetings < FEWEST_TELLING:
+        yield (
+            f"With fewer than {FEWEST_TELLING} meetings the intervals are too narrow, and even a "
+            "large gap may not count as clear."
+        )
     yield from dict.fromkeys(f"For some meetings {one.problem}." for one in scores if one.problem)
     if FROM_LEDGER in authors or not all(score.is_labelled for score in scores):
         what = "Questions and failures" if FROM_LEDGER in authors else "Failures"

@@ -22,7 +22,7 @@ from itogi.readers.files import text_of
 from itogi.strategies.chunks import Chunk, chunks_of, turns_of
 from itogi.strategies.notes import BULLET
 from itogi.strategies.splitting import read_chunks
-from itogi.writers.captions import captions
+from itogi.writers.captions import captions, persons
 from itogi.writers.files import write_atomically
 
 SECTIONS: tuple[Section, ...] = get_args(Section)
@@ -86,7 +86,7 @@ def _about(labels: Labels, source: Source) -> Iterator[tuple[Section, str]]:
             fields = [(words["owner"], label.owner), (words["due"], label.due_said)]
             parts = [label.text.rstrip(".?"), *(f"{name}: {one}" for name, one in fields if one)]
             yield KINDS[label.kind], forms[label.kind].format(text=". ".join(parts))
-    for name in source.speakers:
+    for name in persons(source.speakers):
         yield "participants", forms["participant"].format(text=name)
 
 

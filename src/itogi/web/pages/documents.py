@@ -13,6 +13,7 @@ from itogi.store.cards import conflict
 from itogi.web.api.documents import Acceptance, Details, Instruction, Seen
 from itogi.web.downloads import MEDIA_TYPES
 from itogi.web.pages.rendering import Fields, filled, go, render
+from itogi.web.pages.words import language_of
 from itogi.web.parameters import WAITS_FOR_MODEL, Id, TheWorkspace
 from itogi.workspace import revising
 from itogi.workspace.space import Workspace
@@ -39,6 +40,8 @@ def _page(
     shared = {
         "card": one.card,
         "document": document,
+        # Headings and other fixed words are the interface's, whatever language was spoken.
+        "framed": document.model_copy(update={"language": language_of(request)}),
         "can_undo": one.can_undo,
         "formats": [name for name in MEDIA_TYPES if name != "ics" or has_days],
         "dialogue": [turn for turn in dialogue if not turn.is_typed],

@@ -45,6 +45,13 @@ class Words:
 
     def told(self, message: str) -> str:
         """The core's messages are English. The common ones have a translation."""
-        for pattern, translation in table(self.language)["messages"].items():
-            message = re.sub(pattern, translation, message)
-        return message
+        return self._replaced("messages", message)
+
+    def reported(self, text: str) -> str:
+        """A note, a cell or a reason in a bench's report."""
+        return self._replaced("report", self.told(text))
+
+    def _replaced(self, patterns: str, text: str) -> str:
+        for pattern, translation in table(self.language)[patterns].items():
+            text = re.sub(pattern, translation, text)
+        return text

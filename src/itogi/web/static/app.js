@@ -11,11 +11,12 @@ function showQuotes(item) {
   for (const quote of item.querySelectorAll(".own blockquote")) {
     const said = byId(`said-${quote.dataset.segment}`)?.firstChild;
     if (!said) continue;
-    const words = quote.firstElementChild.textContent;
-    const start = said.data.indexOf(words);
+    // A long speech has blank lines where its quote has spaces.
+    const words = quote.firstElementChild.textContent.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    const found = said.data.match(words.replaceAll(" ", "\\s+"));
     const range = new Range();
-    range.setStart(said, Math.max(start, 0));
-    range.setEnd(said, start < 0 ? said.length : start + words.length);
+    range.setStart(said, found?.index ?? 0);
+    range.setEnd(said, found ? found.index + found[0].length : said.length);
     ranges.push(range);
   }
   CSS.highlights.set("quoted", new Highlight(...ranges));
