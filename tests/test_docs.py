@@ -49,8 +49,8 @@ def test_every_setting_is_documented():
 
 def test_the_team_and_template_examples_work(encoder, saved):
     meeting = saved("isokolova: Я обновлю кубер к пятнице.\nПавел: Хорошо.")
-    document = itogi.minutes(meeting, team=saved(block("docs/input.md", "toml"), "team.toml"))
-    text = itogi.render(document, template=saved(block("docs/output.md", "jinja"), "ours.j2"))
+    document = itogi.minutes(meeting, team=saved(block("docs/files.md", "toml"), "team.toml"))
+    text = itogi.render(document, template=saved(block("docs/files.md", "jinja"), "ours.j2"))
     assert "1. Обновить Kubernetes — Ирина Соколова, к пятнице\n" in text
 
 

@@ -14,7 +14,7 @@ from itogi.language.names import name_parts
 from itogi.language.words import fold_phrase
 from itogi.readers.files import opened, read_text
 
-REMEDY = "Lay it out as docs/input.md shows: [[people]] with a name, [[glossary]] with a term"
+REMEDY = "Lay it out as docs/files.md shows: [[people]] with a name, [[glossary]] with a term"
 
 log = logging.getLogger(__name__)
 

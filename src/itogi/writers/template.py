@@ -30,7 +30,7 @@ ESCAPES: dict[str, Callable[[str], str]] = {
 SAME_AS = {"htm": "html", "xml": "html", "markdown": "md"}
 TAGS = re.compile(r"</[A-Za-z]\w*>|<br")
 PLURALS = {kind: f"{kind}s" for kind in ("point", "decision", "task", "question", "fact")}
-REMEDY = "docs/output.md lists what a template can use"
+REMEDY = "docs/files.md lists what a template can use"
 
 
 @dataclass(frozen=True)
