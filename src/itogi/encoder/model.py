@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import ctranslate2
@@ -15,6 +16,7 @@ Floats = NDArray[np.float32]
 
 MAX_TOKENS = 256
 BATCH_TOKENS = 1024
+RECENT_VECTORS = 10_000
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Encoded:
     states: Floats
     ends: NDArray[np.int64]
 
-    @property
+    @cached_property
     def vector(self) -> Floats:
         """The text's meaning, at unit length."""
         mean: Floats = self.states.mean(axis=0)
@@ -43,6 +45,15 @@ class Encoder:
             ) from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._recent: dict[int, Floats] = {}
+
+    def vectors(self, texts: Sequence[str]) -> list[Floats]:
+        """Those of recent texts are not worked out again: minutes and search read the same ones."""
+        recent = self._recent
+        found = {text: recent.get(hash(text)) for text in texts}
+        new = [text for text, vector in found.items() if vector is None]
+        fresh = {text: one.vector for text, one in zip(new, self.encode(new), strict=True)}
+        return [fresh[text] if (known := found[text]) is None else known for text in texts]
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         tokenized = self._tokenizer.encode_batch(list(texts))
@@ -57,4 +68,8 @@ class Encoder:
             for index, states in zip(batch, np.array(output.last_hidden_state), strict=True):
                 ends = np.array([end for _, end in tokenized[index].offsets])
                 encoded[index] = Encoded(states[: len(ends)], ends)
+        if len(self._recent) > RECENT_VECTORS:
+            self._recent = {}
+        # By hash, so that no meeting's words outlive its deletion here.
+        self._recent |= {hash(texts[index]): one.vector for index, one in encoded.items()}
         return [encoded[index] for index in range(len(ids))]

@@ -1,12 +1,13 @@
 """Find where a later meeting comes back to each of some earlier items."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+
+import numpy as np
 
 from itogi.domain.document import Item
 from itogi.domain.source import Source
 from itogi.domain.workspace import Followup
-from itogi.encoder.model import Encoder, Floats
+from itogi.encoder.model import Encoder
 from itogi.followups.reports import Report, is_question
 from itogi.language.talk import Line, analyze
 from itogi.language.words import content_stems, detect_language, split_words
@@ -22,7 +23,6 @@ class FollowupFinder:
         self._lines = analyze(later).lines
         self._roots = [_short(line.stems) for line in self._lines]
         self._things = [_short(line.stems - line.verbs) for line in self._lines]
-        self._vector = cache(self._encode)
 
     def find(self, items: Sequence[Item]) -> list[Followup | None]:
         """A sentence is about the item that it fits best."""
@@ -35,9 +35,6 @@ class FollowupFinder:
             own = {at: merit for at, merit in some.items() if merit >= SHARE_OF_RIVAL * best[at]}
             found.append(self._followup(item, own, best.keys() - own.keys()))
         return found
-
-    def _encode(self, text: str) -> Floats:
-        return self._encoder.encode([text])[0].vector
 
     def _mentions(self, item: Item) -> dict[int, float]:
         wanted = _short(content_stems(split_words(item.text), detect_language(item.text)))
@@ -57,7 +54,7 @@ class FollowupFinder:
             share = max(
                 shares[at], (shares[at] + len(wanted & self._roots[at]) / len(self._roots[at])) / 2
             )
-            cosine = float(self._vector(item.text) @ self._vector(sentence.text))
+            cosine = float(np.dot(*self._encoder.vectors([item.text, sentence.text])))
             merits[at] = (share + cosine) / 2
         return {at: merit for at, merit in merits.items() if merit >= MENTIONED}
 

@@ -25,8 +25,8 @@ class Excerpts:
             for at, one in enumerate(self._quotes)
         )
         talk = analyze(Source(language=language, segments=segments))
-        encoded = encoder.encode([line.sentence.text for line in talk.lines])
-        self._record = Record(talk, [one.vector for one in encoded], encoder)
+        vectors = encoder.vectors([line.sentence.text for line in talk.lines])
+        self._record = Record(talk, vectors, encoder)
 
     def cite(self, line: str) -> tuple[tuple[Evidence, ...], bool]:
         """The quotes that it rests on, and whether they have its names, figures and sense."""

@@ -63,7 +63,7 @@ class Record:
 
     def text(self, text: str) -> Text:
         if text not in self._texts:
-            self._texts[text] = Text(self.analysed(text), self._encoder.encode([text])[0].vector)
+            self._texts[text] = Text(self.analysed(text), self._encoder.vectors([text])[0])
         return self._texts[text]
 
     def in_segments(self, segments: Iterable[int]) -> list[int]:

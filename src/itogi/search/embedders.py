@@ -33,7 +33,7 @@ class Embedded:
     name: str = "embedded"
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        return np.array([one.vector for one in self.encoder.encode(texts)], np.float32)
+        return np.array(self.encoder.vectors(texts), np.float32)
 
 
 @dataclass(frozen=True)
