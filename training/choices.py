@@ -87,6 +87,8 @@ def ledger_choices(
             outcome = meeting.outcomes.get(best.get(thread, ""))
             stands = outcome is not None and outcome.status == "open"
             weight = WITHDRAWN_WEIGHTS[kind] if outcome and not stands else 1
+            if not outcome and _is_quoted(example, thread):
+                weight = WITHDRAWN_WEIGHTS["task"]
             if is_ami(meeting):
                 weight = AMI_WEIGHTS[kind] if stands else AMI_UNLABELLED_WEIGHT
             yield kind, Choice([traits], [stands], not stands, weight)
@@ -98,6 +100,10 @@ def ledger_choices(
                 right = [owner.name == outcome.owner for owner in owners]
                 yield "owner", Choice(described, right, not any(right))
                 yield "deadline", _deadline_choice(example, spots, thread, best[thread], members)
+
+
+def _is_quoted(example: Example, thread: Thread) -> bool:
+    return any(mark.act == "quoted" for mark in example.marks[thread.lead.number])
 
 
 def _best_threads(example: Example, threads: Sequence[Thread]) -> dict[Thread, str]:

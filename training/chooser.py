@@ -10,7 +10,7 @@ from torch import Tensor
 from itogi.minutes.chooser import Chooser, Traits, as_rows
 
 # Several small networks, laid side by side as one hidden layer, vary less than one large one.
-MEMBERS, HIDDEN = 4, 16
+MEMBERS, HIDDEN = 10, 16
 BATCH, EPOCHS, MIN_STEPS = 256, 25, 600
 RATE = 1e-2
 PENALTY = 2.0

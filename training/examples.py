@@ -11,6 +11,7 @@ from itogi.language.words import content_stems, split_words
 from itogi.minutes.features import Inputs, describe
 from itogi.minutes.labels import ACTS, LEDGER_KINDS, NEAR, SENTENCE_LABELS, SUMMARIZED, WORD_LABELS
 from training.datasets import KINDS, as_source, is_ami
+from training.grades import grade_of
 from training.markup import Mark, Meeting
 
 UNKNOWN = np.nan
@@ -97,6 +98,8 @@ def sentence_targets(example: Example) -> Floats:
             row = _as_ami_knows(row)
         else:
             row |= dict.fromkeys(SUMMARIZED.values(), UNKNOWN)
+        grade = grade_of(meeting.name, line.sentence)
+        row["clear"] = UNKNOWN if grade is None else grade
         rows.append([row.get(label, UNKNOWN) for label in SENTENCE_LABELS])
     return np.array(rows, np.float32)
 

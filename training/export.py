@@ -1,13 +1,13 @@
 """Write corpus meetings as NAME.txt in the native format, with their labels in NAME.json.
 
-python -m training.export FOLDER        the held-out domains, into FOLDER/ru and FOLDER/en
+python -m training.export FOLDER        into FOLDER/held-out/ru, FOLDER/untouched/en and so on
 """
 
 import json
 import sys
 from pathlib import Path
 
-from training.datasets import HELD_OUT, KINDS, written_meetings
+from training.datasets import HELD_OUT, KINDS, UNTOUCHED, written_meetings
 from training.markup import Meeting
 
 TRAPS = {
@@ -71,6 +71,7 @@ def export(meeting: Meeting, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for held_out in written_meetings():
-        if held_out.domain in HELD_OUT:
-            export(held_out, Path(sys.argv[1]) / held_out.name[:2])
+    held_out = [meeting for meeting in written_meetings() if meeting.domain in HELD_OUT]
+    for name, meetings in (("held-out", held_out), ("untouched", written_meetings(UNTOUCHED))):
+        for meeting in meetings:
+            export(meeting, Path(sys.argv[1]) / name / meeting.name[:2])

@@ -16,7 +16,7 @@ def thin(values: Tensor, share: float, units: Tensor, is_training: bool) -> Tens
     if not is_training:
         return values
     masks = torch.rand(int(units[-1]) + 1, values.shape[1]) >= share
-    return values * (masks / (1 - share)).to(values.dtype)[units]
+    return values * (masks / (1 - share))[units]
 
 
 class Network(nn.Module):
@@ -47,12 +47,12 @@ class Network(nn.Module):
         """The sentences are `passages` runs of equal length, laid end to end."""
         home = torch.repeat_interleave(lengths)
         states = thin(states * STATE_SCALE, STATE_DROPOUT, home, self.training)
-        words = relu(self.word(torch.cat([states, self.traits(traits).to(states.dtype)], 1)))
+        words = relu(self.word(torch.cat([states, self.traits(traits)], 1)))
         words = convolve(self.narrow, thin(words, DROPOUT / 2, home, self.training), 1)
         words = convolve(self.wide, words, 2)
 
-        largest = torch.segment_reduce(words.float(), "max", lengths=lengths)
-        mean = torch.segment_reduce(words.float(), "mean", lengths=lengths)
+        largest = torch.segment_reduce(words, "max", lengths=lengths)
+        mean = torch.segment_reduce(words, "mean", lengths=lengths)
         pooled = torch.cat([self.dropout(torch.cat([largest, mean], 1)), sentence_traits], 1)
         alone = relu(self.sentence(pooled))
         around, _ = self.context(self.dropout(alone).view(passages, -1, WIDTH))

@@ -26,7 +26,11 @@ TRAIT_DROPOUT = 0.2
 WORD_LOSS = 0.25
 LABEL_WEIGHTS = torch.tensor(
     [
-        4.0 if label in SUMMARIZED.values() else 2.0 if label in ACTS or "stands" in label else 1.0
+        4.0
+        if label in (*SUMMARIZED.values(), "clear")
+        else 2.0
+        if label in ACTS or "stands" in label
+        else 1.0
         for label in SENTENCE_LABELS
     ]
 )
@@ -50,7 +54,7 @@ class Stream:
             return torch.from_numpy(np.concatenate(parts))
 
         inputs = [example.inputs for example in examples]
-        self.states = joined([one.word_states for one in inputs]).bfloat16()
+        self.states = joined([one.word_states for one in inputs])
         self.traits = torch.tensor(
             [
                 [vocabulary.get(trait, 0) for trait in word]
@@ -81,14 +85,13 @@ class Stream:
         )
         traits = self.traits[words]
         traits = traits * (torch.rand(traits.shape) > TRAIT_DROPOUT)
-        with torch.autocast("cpu", torch.bfloat16):
-            for_sentences, for_words = network(
-                self.states[words],
-                traits,
-                self.lengths[sentences],
-                self.sentence_traits[sentences],
-                len(firsts),
-            )
+        for_sentences, for_words = network(
+            self.states[words].float(),
+            traits,
+            self.lengths[sentences],
+            self.sentence_traits[sentences],
+            len(firsts),
+        )
         sentence_loss = _known_loss(for_sentences, self.sentence_targets[sentences]) * LABEL_WEIGHTS
         word_loss = _known_loss(for_words, self.word_targets[words])
         return (sentence_loss.sum() + WORD_LOSS * word_loss.sum()) / len(sentences)
@@ -96,7 +99,7 @@ class Stream:
 
 def _known_loss(logits: Tensor, targets: Tensor) -> Tensor:
     return binary_cross_entropy_with_logits(
-        logits.float(), targets.nan_to_num(), weight=(~targets.isnan()).float(), reduction="none"
+        logits, targets.nan_to_num(), weight=(~targets.isnan()).float(), reduction="none"
     )
 
 

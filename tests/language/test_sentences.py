@@ -27,3 +27,19 @@ def test_unpunctuated_speech_is_cut_to_size():
 def test_no_character_of_speech_is_lost(texts, language):
     found = sentences(*(("A", text) for text in texts), language=language)
     assert "".join("".join(one.text for one in found).split()) == "".join("".join(texts).split())
+
+
+def test_a_run_on_is_cut_where_a_new_thought_starts():
+    first = "the importer drops every row that has a blank date and nobody noticed it for a month "
+    second = "so we rewrote the parser last week and it keeps those rows now "
+    second += "and logs a warning for each of them as it goes along the file"
+    assert [one.text for one in sentences(("A", first + second))] == [first.strip(), second]
+
+
+def test_a_long_written_russian_sentence_stays_whole():
+    text = (
+        "Комитет рассмотрел поправки, "
+        + "касающиеся учёта и перевозки древесины, " * 10
+        + "и одобрил их."
+    )
+    assert [one.text for one in sentences(("A", text), language="ru")] == [text]

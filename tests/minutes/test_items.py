@@ -132,3 +132,27 @@ def test_a_correction_replaces_the_wrong_figure(minutes_of, passage, text):
 )
 def test_small_talk_gives_nothing(minutes_of, passage):
     assert minutes_of(passage).items == []
+
+
+def test_a_line_that_is_only_a_name_beside_a_task_does_no_harm(minutes_of):
+    passage = """Mary: Robert
+    Mary: Could you book the venue for the workshop?
+    Robert: Sure, I'll do it tomorrow."""
+    assert minutes_of(passage).only("task").owner == "Robert"
+
+
+def test_a_report_is_no_task(minutes_of):
+    passage = """Mary: I raised one PR to fix a bug and I'm trying to find more time.
+    Robert: I have some scripts that extract the sections. I'll send you the scripts."""
+    assert minutes_of(passage).only("task").text == "Send you the scripts"
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "Mary: We need to order chairs for the hall.\nRobert: No need to order the chairs.",
+        "Марина: Надо заказать стулья в зал.\nПавел: Стулья заказывать не надо, возьмём у соседей.",
+    ],
+)
+def test_a_task_called_needless_does_not_stand(minutes_of, passage):
+    assert not minutes_of(passage).open("task")

@@ -65,9 +65,43 @@ def test_a_task_is_led_by_its_verb(said, action):
         ("Берём станок, если дадут кредит.", "Берём станок", "Берём станок, если дадут кредит"),
         ("Я не уверен, что берём станок.", "что берём станок", "Я не уверен, что берём станок"),
         ("Okay, we won't ship the beta.", "ship the beta", "we won't ship the beta"),
+        ("I don't think we ship the beta", "we ship the beta", "I don't think we ship the beta"),
+        ("I wanted to say that we ship the beta", "we ship the beta", "we ship the beta"),
+        ("the cache is stale and I went home", "the cache is stale", "the cache is stale"),
+        (
+            "Напомню, что склад закрыт на ремонт.",
+            "что склад закрыт на ремонт",
+            "склад закрыт на ремонт",
+        ),
+        (
+            "Треть опрошенных сказали, что уедут.",
+            "Треть опрошенных сказали",
+            "Треть опрошенных сказали, что уедут",
+        ),
+        (
+            "Выписывают штраф за то, что участок пуст.",
+            "Выписывают штраф за то",
+            "Выписывают штраф за то, что участок пуст",
+        ),
+        (
+            "Приняты нормы, обязывающие хранить записи.",
+            "обязывающие хранить записи",
+            "Приняты нормы, обязывающие хранить записи",
+        ),
+        (
+            "Когда кончится мука, печь встанет.",
+            "Когда кончится мука",
+            "Когда кончится мука, печь встанет",
+        ),
+        (
+            "Внесён закон «О лесах, полях и реках».",
+            "Внесён закон О лесах",
+            "Внесён закон «О лесах, полях и реках»",
+        ),
+        ("Металл подорожал на 40—70%.", "Металл подорожал на 40", "Металл подорожал на 40—70%"),
     ],
 )
-def test_a_cut_never_loses_a_negation_or_a_condition(sentence, likely, kept):
+def test_a_cut_leaves_a_whole_statement_with_its_negation_and_condition(sentence, likely, kept):
     words = split_words(sentence)
     chances = np.array([word.text in likely.split() for word in words], np.float32)
     place = stretch(words, chances, np.zeros(len(words)), detect_language(sentence))

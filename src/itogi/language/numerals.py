@@ -59,9 +59,10 @@ def _written(form: str, language: Language) -> tuple[Decimal, bool] | None:
 
 def find_numbers(words: Sequence[Word], language: Language) -> Iterator[Number]:
     forms = [word.form for word in words]
-    start = 0
+    known, start = _number_words(language), 0
     while start < len(forms):
-        number = _read(forms, start, language)
+        may_count = forms[start][0].isdigit() or forms[start].partition("-")[0] in known
+        number = _read(forms, start, language) if may_count else None
         if number:
             yield number
         start = number.place.stop if number else start + 1

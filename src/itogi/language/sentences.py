@@ -3,15 +3,33 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import razdel
 
 from itogi.domain.document import Evidence
 from itogi.domain.source import GAP, Language, Segment
+from itogi.language.tallies import TALLY
 from itogi.language.words import Word, split_words
 
 # Unpunctuated speech is cut here, so that no sentence outgrows the encoder.
 MAX_CHARACTERS = 360
+# Written Russian has long sentences, whose halves say nothing alone.
+MAX_PUNCTUATED, CHARACTERS_TO_A_COMMA = 640, 130
+# Past this length a recogniser has run several English thoughts together.
+RUN_ON, SHORTEST_THOUGHT = 200, 60
+SUBJECT = r"(?:I|we|you|it|there|this|they|the|he|she|if|what|yeah|now|basically)\b"
+NEW_THOUGHT = re.compile(rf"(?<! and)(?<! or) (?=(?:and so|so|but),? {SUBJECT})")
+# Where to cut what is too long, best first.
+JOINTS = [
+    re.compile(pattern)
+    for pattern in (
+        "; ",
+        rf" (?=(?:and|because)(?: then)? {SUBJECT}|(?:а|но|поэтому|то есть|потому что|и вот) )",
+        ", (?!котор|which|что|чем)",
+        " ",
+    )
+]
 # How many other pieces (a listener's "yeah") may stand inside one sentence.
 MAX_INTERRUPTIONS = 2
 SHORTEST_QUOTE, QUOTE_MARGIN = 4, 30
@@ -107,19 +125,37 @@ def _pieces(segment: Segment, language: Language) -> Iterator[Piece]:
     else:
         starts = [0, *(found.end() for found in ENGLISH_BREAK.finditer(text))]
     starts += (found.end(1) for found in SECOND_DOER.finditer(text))
-    starts = sorted({*starts, *(found.end() for found in re.finditer(GAP, text))})
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+    starts += (found.end() for found in re.finditer(GAP, text))
+    borders = set(starts)
+    for tally in TALLY.finditer(text):
+        borders.difference_update(range(*tally.span()))
+        borders.update(tally.span())
+    for start, end in pairwise(sorted({*borders, len(text)})):
         while start < end:
-            cut = end if end - start <= MAX_CHARACTERS else _cut(text, start)
+            cut = _cut(text, start, end, language)
             if stretch := text[start:cut].strip():
                 first = text.index(stretch, start)
                 yield Piece(segment, first, first + len(stretch))
             start = cut
 
 
-def _cut(text: str, start: int) -> int:
+def _cut(text: str, start: int, end: int, language: Language) -> int:
+    """Where the first sentence of a stretch ends, if no full stop comes before `end`."""
+    length = end - start
+    if language == "en" and length > RUN_ON:
+        last = min(end - SHORTEST_THOUGHT // 2, start + MAX_CHARACTERS)
+        if thought := NEW_THOUGHT.search(text, start + SHORTEST_THOUGHT, last):
+            return thought.end()
+    is_written = (
+        language == "ru"
+        and length <= MAX_PUNCTUATED
+        and text.count(",", start, end) >= length // CHARACTERS_TO_A_COMMA
+    )
+    if length <= MAX_CHARACTERS or is_written:
+        return end
     low, high = start + MAX_CHARACTERS // 3, start + MAX_CHARACTERS * 3 // 4
-    return text.rfind(", ", low, high) + 1 or text.rfind(" ", low, high) + 1 or high
+    cuts = ([found.end() for found in joint.finditer(text, low, high)] for joint in JOINTS)
+    return next((some[-1] for some in cuts if some), high)
 
 
 def _unfinished(groups: list[list[Piece]], piece: Piece) -> list[Piece] | None:

@@ -12,6 +12,7 @@ from itogi.domain.source import Language
 from itogi.language.lexicon import listed
 
 TOKEN = re.compile(r"\d+(?:[.,:/]\d+)+(?!\w)|\w+(?:[-'’&]\w+|\.[a-z]{2,}|[+#]+(?!\w))*|\.{3}|\S")
+PAUSES = frozenset(",;:—–.?!…") | {"..."}
 CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 LATIN = re.compile("[a-z]", re.IGNORECASE)
 

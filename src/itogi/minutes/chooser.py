@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
-from pathlib import Path
+from itertools import repeat
 
 import numpy as np
 
@@ -40,7 +40,7 @@ Choosers = Mapping[str, Chooser]
 
 
 def as_rows(candidates: Sequence[Traits], names: Sequence[str]) -> Floats:
-    rows = [[*(traits.get(name, 0.0) for name in names), 1.0] for traits in candidates]
+    rows = [[*map(traits.get, names, repeat(0.0)), 1.0] for traits in candidates]
     return np.array(rows, np.float32)
 
 
@@ -49,8 +49,8 @@ def prefixed(prefix: str, traits: Mapping[str, float]) -> Traits:
 
 
 @cache
-def load_choosers(folder: Path = WEIGHTS) -> Choosers:
-    with np.load(folder / "choosers.npz") as arrays:
+def load_choosers() -> Choosers:
+    with np.load(WEIGHTS / "choosers.npz") as arrays:
         return {
             name: Chooser(
                 tuple(arrays[f"{name}/names"].tolist()),

@@ -10,6 +10,7 @@ from itogi.domain.document import Evidence, Item, Status
 from itogi.grounding.support import is_supported, keeps_sense
 from itogi.language.sentences import Piece, quote
 from itogi.language.talk import Talk
+from itogi.language.words import split_words
 from itogi.minutes.chooser import Choosers
 from itogi.minutes.deadlines import choose_deadline
 from itogi.minutes.owners import choose_owner
@@ -26,7 +27,7 @@ from itogi.minutes.wording.text import (
     fact_draft,
     task_words,
 )
-from itogi.minutes.wording.tidy import capitalised, write
+from itogi.minutes.wording.tidy import capitalised, is_noise, write
 
 NEEDS_CONTEXT = 0.5
 SURE_REFERENT = 0.7
@@ -159,4 +160,5 @@ def _cues(statement: Statement) -> list[Piece]:
         word = sentence.words[at]
         weights[next(sentence.locate(word.start, word.end)).segment.id] += chances[at]
     held = [piece for piece in sentence.pieces if piece.segment.id in weights]
+    held = [one for one in held if not is_noise(split_words(one.text), statement.language)] or held
     return sorted(held, key=lambda piece: -weights[piece.segment.id])

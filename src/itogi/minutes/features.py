@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from itogi.encoder.model import Encoded, Floats
+from itogi.language.sentences import FINISHED
 from itogi.language.talk import Line, Talk, looseness
 from itogi.language.words import Word, parses
 from itogi.minutes.labels import NEAR
@@ -37,7 +39,7 @@ def describe(talk: Talk, numbers: range, encoded: Sequence[Encoded]) -> Inputs:
     lines = [talk.lines[number] for number in numbers]
     vectors = np.array([text.vector for text in encoded])
     turns = Counter(line.sentence.speaker for line in talk.lines)
-    loose = looseness(talk)
+    loose, held = looseness(talk), _floor_held(talk)
     return Inputs(
         np.concatenate([_word_states(*pair) for pair in zip(lines, encoded, strict=True)]),
         [traits for number in numbers for traits in _word_traits(talk, number)],
@@ -45,6 +47,7 @@ def describe(talk: Talk, numbers: range, encoded: Sequence[Encoded]) -> Inputs:
         np.hstack(
             [
                 [_sentence_traits(talk, number, turns, loose) for number in numbers],
+                held[numbers.start : numbers.stop],
                 _likeness(vectors),
             ],
             dtype=np.float32,
@@ -148,6 +151,8 @@ def _sentence_traits(
         turns[speaker] / len(lines),
         math.log(len(sentence.words)) / 2,
         math.log1p(len(lines[number].stems)) / 2,
+        sentence.text[0].islower(),
+        not FINISHED.search(sentence.text),
         *_echoes(talk, number),
         # Free talk gets to its tasks at the end. In orderly talk, place must count for nothing:
         # a promise in the first line is a promise.
@@ -156,6 +161,17 @@ def _sentence_traits(
         loose * math.exp((number - len(lines)) / 120),
         loose,
     ]
+
+
+def _floor_held(talk: Talk) -> Floats:
+    """The words of each sentence's turn before it and after it: a speech is not an exchange."""
+    held = []
+    for _, turn in groupby((line.sentence for line in talk.lines), lambda sentence: sentence.turn):
+        ends = np.cumsum([0, *(len(sentence.words) for sentence in turn)])
+        held += [[before, ends[-1] - end] for before, end in pairwise(ends)]
+    # With no speakers, the whole meeting is one turn, which tells nothing.
+    scaled = np.log1p(np.minimum(held, 400) / 20) / 2 * (len(talk.speakers) > 1)
+    return np.asarray(scaled, np.float32)
 
 
 def _echoes(talk: Talk, number: int) -> list[float]:

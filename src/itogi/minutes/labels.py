@@ -38,6 +38,7 @@ SENTENCE_LABELS = (
     *(f"{kind}.{state}" for kind in LEDGER_KINDS for state in STATES),
     *ASIDES,
     *SUMMARIZED.values(),
+    "clear",  # it says something to a reader who has no other sentence
 )
 # A word may be part of an item's statement, its deadline or its owner's name, or name its subject.
 WORD_LABELS = (*ACTS, "due", "owner", "subject")

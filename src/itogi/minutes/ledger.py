@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from itogi.domain.document import Item, Kind
 from itogi.minutes.entries import Scribe
 from itogi.minutes.labels import LEDGER_KINDS
 from itogi.minutes.link import link
+from itogi.minutes.overrides import overridden
 from itogi.minutes.points import key_points
-from itogi.minutes.reconcile import reconcile, standing_chances
+from itogi.minutes.reconcile import reconcile, runners_up, standing_chances
 from itogi.minutes.spot import Spot
 from itogi.minutes.threads import Thread
+from itogi.minutes.votes import find_votes
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,41 @@ class Ledger:
 
 
 def write_ledger(scribe: Scribe) -> Ledger:
+    votes = list(find_votes(scribe.spots))
+    scribe = replace(scribe, spots=overridden(scribe.spots, votes))
     talk, spots, choosers = scribe.talk, scribe.spots, scribe.choosers
-    chances: dict[Thread, float] = {}
-    kept: dict[Thread, Item] = {}
+    voted = {
+        Thread("decision", {spots[at]: 1.0 for at in vote.numbers}): vote.item
+        for vote in votes
+        if vote.item
+    }
+    kept, chances = dict(voted), dict.fromkeys(voted, 1.0)
     taken: set[Spot] = set()
     for kind in LEDGER_KINDS:
         standing = standing_chances(talk, spots, link(talk, spots, kind, choosers), choosers[kind])
         settled = reconcile(standing)
+        unsure = runners_up(talk, standing, settled)
+        settled |= dict.fromkeys(unsure, "open")
         members = frozenset(spot for thread in settled for spot in thread.spots)
         chances |= standing
         kept |= {
             thread: scribe.entry(thread, status, members) for thread, status in settled.items()
         }
+        kept |= {thread: _tentative(kept[thread]) for thread in unsure}
         taken |= {thread.ending for thread in settled if thread.ending and kind != "question"}
         taken |= {spot for spot in members if spot[f"{kind}.about"] < 0.5}
+    if voted:  # a body that records its votes seldom decides without one
+        kept |= {
+            thread: _tentative(item)
+            for thread, item in kept.items()
+            if item.kind == "decision" and thread not in voted
+        }
     points = map(scribe.point, key_points(talk, spots, taken))
     return Ledger(scribe, (*kept.values(), *points), chances, kept)
+
+
+def _tentative(item: Item) -> Item:
+    return item.model_copy(update={"tentative": True})
 
 
 def in_order(items: Iterable[Item]) -> list[Item]:

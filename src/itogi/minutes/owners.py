@@ -153,12 +153,17 @@ def _is_bystanders_nod(spot: Spot, thread: Thread) -> bool:
 def _named(spot: Spot, name: Mention, where: str, context: Traits) -> Iterator[Clue]:
     words = spot.sentence.words
     is_owner = float(spot.by_word("owner")[name.place].max())
-    beside = [words[at] for at in (name.place.start - 1, name.place.stop) if 0 <= at < len(words)]
+    before, after = words[: name.place.start][-1:], words[name.place.stop :][:1]
+    beside = [*before, *after]
     traits = context | {
         "at all": 1,
         "quoted": any(word.text in '«»"' for word in beside),
-        "after preposition": "PREP" in beside[0].tags or beside[0].form in PREPOSITIONS,
-        "before verb": "3per" in beside[-1].tags or beside[-1].form in listed("after_names", "en"),
+        "after preposition": any(
+            "PREP" in word.tags or word.form in PREPOSITIONS for word in before
+        ),
+        "before verb": any(
+            "3per" in word.tags or word.form in listed("after_names", "en") for word in after
+        ),
         "person": bool(words[name.place.start].tags & NAME_PARTS),
         "as owner": is_owner,
         "addressed": all(word.is_mark for word in beside),

@@ -11,6 +11,7 @@ from itogi.encoder.model import Floats
 from itogi.language.lexicon import listed
 from itogi.language.talk import Talk
 from itogi.language.words import Word
+from itogi.minutes.clauses import PREDICATES
 from itogi.minutes.spot import Spot
 from itogi.minutes.statements import Statement
 from itogi.minutes.wording.text import cleaned
@@ -20,10 +21,13 @@ MIN_STEMS = 3
 SHORTEST_TOPIC = 6
 # The least merit for a topic's first point, and for one more.
 WORTH_SAYING, WORTH_ADDING = 0.015, 0.6
+# Scores of `clear`: under the first a sentence is no point, and past the second more adds nothing.
+CLEAR_ENOUGH, PLAINLY_CLEAR = 0.33, 0.75
+# The weight of a clear statement that the spotter does not take for a point.
+CLEAR_ALONE = 0.15
 SAME_POINT = 0.75
 # A point reads worse when under this share of its words name something, or past this length.
 DENSE, LONG = 0.45, 24
-PREDICATES = {"VERB", "PRTS", "ADJS", "PRED", "COMP", "INFN"}
 
 
 def topics(talk: Talk, spots: Sequence[Spot]) -> list[range]:
@@ -69,7 +73,7 @@ def key_points(talk: Talk, spots: Sequence[Spot], taken: Collection[Spot]) -> It
             for spot in inside
             if spot not in taken
             and len(spot.line.stems) >= MIN_STEMS
-            and _weight(spot) >= WORTH_SAYING
+            and spot["clear"] >= CLEAR_ENOUGH
         ]
         merits = {one: _merit(one, keywords) for one in statements}
         chosen: list[Statement] = []
@@ -88,7 +92,9 @@ def _weight(spot: Spot) -> float:
         spot[kind] * spot[f"{kind}.about"] for kind in ("task", "decision", "question")
     )
     aside = max(spot["aside.chat"], spot["aside.hypothetical"], spot["aside.quoted"])
-    return max(spot["point"], 0.5 * background, 0.3 * spot["aside.done"]) * (1 - aside)
+    return max(
+        spot["point"], 0.5 * background, 0.3 * spot["aside.done"], CLEAR_ALONE * spot["clear"]
+    ) * (1 - aside)
 
 
 def _merit(statement: Statement, keywords: Mapping[str, float]) -> float:
@@ -97,6 +103,7 @@ def _merit(statement: Statement, keywords: Mapping[str, float]) -> float:
     naming = sum(sorted((keywords[stem] for stem in statement.stems), reverse=True)[:3])
     return (
         _weight(statement.spot)
+        * min(statement.spot["clear"] / PLAINLY_CLEAR, 1) ** 2
         * (0.6 + 0.4 * naming)
         * min(len(statement.stems) / 4, 1) ** 2
         * min(len(statement.stems) / len(words) / DENSE, 1) ** 2

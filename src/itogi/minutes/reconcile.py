@@ -1,14 +1,16 @@
 """Fold a thread's events, in time order, into the state in which the meeting left it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from itogi.domain.document import Status
 from itogi.language.talk import Talk, looseness
 from itogi.minutes.chooser import Chooser, Traits, prefixed
-from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR, RAISING_ACTS
+from itogi.minutes.forms import form_traits, is_report
+from itogi.minutes.labels import ACTS, ASIDES, CLOSING_ACTS, NEAR, RAISING_ACTS, SUMMARIZED
 from itogi.minutes.spot import Spot
+from itogi.minutes.statements import Statement
 from itogi.minutes.threads import Thread, peak_profile, profile
 
 # The state that an act leaves its item in. Other acts change nothing.
@@ -30,6 +32,9 @@ OUTCOMES: dict[str, Status] = {
 STANDS = {"task": 0.4, "decision": 0.35, "question": 0.35, "fact": 0.35}
 CLEAR_ACT, SURE_ACT = 0.3, 0.85
 SLIGHT_DOUBT = 0.2
+FEW_TASKS = 3
+# What is left of the chance of a task that nobody asked for or promised.
+REPORTED = 0.2
 RIVALS_IN_REACH = 150
 
 
@@ -63,7 +68,15 @@ def standing_chances(
     talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread], chooser: Chooser
 ) -> dict[Thread, float]:
     described = zip(threads, standing_traits(talk, spots, threads), strict=True)
-    return {thread: chooser.weigh([traits])[0] for thread, traits in described}
+    return {
+        thread: chooser.weigh([traits])[0] * (REPORTED if _only_reports(thread, talk) else 1)
+        for thread, traits in described
+    }
+
+
+def _only_reports(thread: Thread, talk: Talk) -> bool:
+    acting = [spot for spot in thread.spots if spot is thread.lead or spot["task"] >= 0.5]
+    return thread.kind == "task" and all(is_report(spot, talk.language) for spot in acting)
 
 
 def reconcile(chances: Mapping[Thread, float]) -> dict[Thread, Status]:
@@ -81,6 +94,20 @@ def reconcile(chances: Mapping[Thread, float]) -> dict[Thread, Status]:
             elif thread.kind == "task" and thread.doubt >= 2 * SLIGHT_DOUBT:
                 settled[thread] = _how_ended(thread, thread.spots[-1])
     return settled
+
+
+def runners_up(
+    talk: Talk, chances: Mapping[Thread, float], settled: Collection[Thread]
+) -> list[Thread]:
+    """In loose talk every task is doubtful. Where few pass, half of the next best are real."""
+    if looseness(talk) < 0.5:
+        return []
+    best = sorted(chances, key=chances.__getitem__, reverse=True)[:FEW_TASKS]
+    return [
+        one
+        for one in best
+        if one.kind == "task" and one not in settled and chances[one] >= STANDS["task"] / 2
+    ]
 
 
 def _plain_outcome(thread: Thread, folded: Status) -> Status | None:
@@ -135,7 +162,8 @@ def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]
     stems = [frozenset().union(*(spot.line.stems for spot in one.spots)) for one in threads]
     leads = [one.lead for one in threads]
     strengths = [one.strength for one in threads]
-    loose, described = looseness(talk), []
+    kept = [_summarized(one) for one in threads]
+    loose, most_kept, described = looseness(talk), max(kept, default=0), []
     for at, thread in enumerate(threads):
         reach = range(max(at - RIVALS_IN_REACH, 0), min(at + RIVALS_IN_REACH, len(threads)))
         rivals = [other for other in reach if strengths[other] > strengths[at]]
@@ -144,17 +172,31 @@ def standing_traits(talk: Talk, spots: Sequence[Spot], threads: Sequence[Thread]
         cosines = (float(leads[at].vector @ leads[other].vector) for other in rivals)
         described.append(
             _own_traits(thread, spots)
+            | _form(thread, talk)
             | {
                 "subject": math.log1p(talk.weigh(stems[at])),
                 "rival overlap": max(overlaps, default=0) / (talk.weigh(stems[at]) + 1),
                 "rival near": 1 / min(gaps, default=100),
                 "rival cosine": max(cosines, default=0),
                 "loose": loose,
+                "loose kept": loose * kept[at],
+                "loose other kept": loose * (most_kept - kept[at]),
                 "loose total": loose * sum(sorted(thread.presence.values())[-4:]),
                 "loose rank": loose * math.log1p(len(rivals)),
             }
         )
     return described
+
+
+def _summarized(thread: Thread) -> float:
+    label = SUMMARIZED.get(thread.kind)
+    return max(spot[label] for spot in thread.spots) if label else 0
+
+
+def _form(thread: Thread, talk: Talk) -> Traits:
+    """That of the sentence most likely to raise the item."""
+    raising = max(thread.spots, key=lambda spot: thread.chance(spot, *RAISING_ACTS[thread.kind]))
+    return prefixed("form", form_traits(Statement(raising, thread.kind, talk.language)))
 
 
 def _own_traits(thread: Thread, spots: Sequence[Spot]) -> Traits:
@@ -169,7 +211,8 @@ def _own_traits(thread: Thread, spots: Sequence[Spot]) -> Traits:
         **prefixed("most", peak_profile(thread)),
         **prefixed("lead", profile(lead, kind)),
         **prefixed("last", profile(last, kind, thread.presence[last])),
-        **{label: lead[label] for label in (*ASIDES, *ACTS)},
+        **{label: lead[label] for label in (*ASIDES, *ACTS, "clear")},
+        "clearest": max(spot["clear"] for spot in members),
         "odds": math.log(strength / (1 - strength)) / 3,
         "total": math.log1p(total),
         "share standing": sum(spot[f"{kind}.stands"] for spot in members) / total,

@@ -1,5 +1,6 @@
 """Score every sentence and word for what it does in the meeting."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,9 @@ from itogi.minutes.network import Weights, forward, sigmoid
 WEIGHTS = Path(__file__).with_name("weights")
 # Long meetings are read in overlapping blocks of sentences, so that memory stays flat.
 BLOCK, OVERLAP = 1000, 30
+FAINTEST = 1e-6
+# In log-odds. The strict scores know one kind of meeting, and must not silence a plain promise.
+MOST_DOUBT = {"task": 2.5, "decision": math.inf}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -57,9 +61,9 @@ class Spotter:
 
 
 @cache
-def load_spotter(folder: Path = WEIGHTS) -> Spotter:
+def load_spotter() -> Spotter:
     networks: dict[str, dict[str, Floats]] = {}
-    with np.load(folder / "spotter.npz") as arrays:
+    with np.load(WEIGHTS / "spotter.npz") as arrays:
         traits = arrays["vocabulary"].tobytes().decode().split("\n")
         for key in arrays.files:
             fold, _, name = key.partition("/")
@@ -70,12 +74,14 @@ def load_spotter(folder: Path = WEIGHTS) -> Spotter:
 
 def _stricter_if_loose(scores: Floats, loose: float) -> Floats:
     """The looser the talk, the more an item must be one that a summary writer would keep."""
-    scores = np.clip(scores, 1e-6, 1 - 1e-6)
+    scores = np.clip(scores, FAINTEST, 1 - FAINTEST)
     logits = np.log(scores / (1 - scores))
     for kind, summarized in SUMMARIZED.items():
         strict = logits[:, SENTENCE_LABELS.index(summarized)]
         for column in map(SENTENCE_LABELS.index, (kind, f"{kind}.stands")):
-            scores[:, column] = sigmoid((1 - loose) * logits[:, column] + loose * strict)
+            plain = logits[:, column]
+            floored = np.maximum(strict, plain - MOST_DOUBT[kind])
+            scores[:, column] = sigmoid((1 - loose) * plain + loose * floored)
     return scores
 
 

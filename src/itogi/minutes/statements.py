@@ -38,7 +38,9 @@ class Statement:
         if self.kind == "fact":
             for number in self.spot.line.numbers:
                 subject[number.place.start] += number.value > 1
-        return stretch(self.spot.sentence.words, chances, subject, self.language)
+        # A task is reworded from its verb on, and has its owner beside it.
+        whole = self.kind != "task"
+        return stretch(self.spot.sentence.words, chances, subject, self.language, whole)
 
     @property
     def words(self) -> Sequence[Word]:

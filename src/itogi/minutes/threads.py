@@ -63,6 +63,7 @@ def profile(spot: Spot, kind: Kind, presence: float = 1.0) -> Traits:
     return {
         "any": spot[kind],
         "log any": math.log(spot[kind] + 1e-3) / 3,
+        "clear": spot["clear"],
         "stems": math.log1p(len(spot.line.stems)),
         **{state: spot[f"{kind}.{state}"] for state in STATES},
         **{f"{kind}.{act}": presence * spot[f"{kind}.{act}"] for act in ACTS[kind]},

@@ -8,6 +8,10 @@ from itogi.language.polarity import conditions, negations
 from itogi.language.words import Word, find_listed, is_content
 from itogi.minutes.wording.tidy import COMMA, trim
 
+HEDGES = frozenset(
+    "guess think suppose reckon hopefully definitely probably anyway meantime".split()
+)
+
 
 def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool) -> list[Word]:
     """`owner` holds the words that name the task's owner. With no frame, nothing changes."""
@@ -29,7 +33,10 @@ def as_action(words: Sequence[Word], owner: Collection[Word], is_question: bool)
         if condition and condition.start == 0:
             opening = replace(before[0], text=before[0].text.lower())
             return [*trim(action, "en"), COMMA, *trim([opening, *before[1:]], "en")]
-        says_nothing = not any(is_content(word, "en") and word not in owner for word in before)
+        says_nothing = not any(
+            is_content(word, "en") and word not in owner and word.form not in HEDGES
+            for word in before
+        )
         if says_nothing and not condition and not any(True for _ in negations(before, "en")):
             return action
     return list(words)

@@ -16,6 +16,8 @@ from itogi.minutes.wording.tidy import capitalised, is_set_off, lowered, tidy, t
 
 ACTIONS = {"ru": actions_ru.as_action, "en": actions_en.as_action}
 IS_CORRECTION = 0.4
+# In words. A longer context buries the item that it should explain.
+LONGEST_CONTEXT = 18
 SEQUEL = {"ru": "; позже:", "en": "; later:"}
 
 
@@ -136,7 +138,7 @@ def can_introduce(context: Statement, draft: Draft, thread: Thread) -> bool:
     """A context may not be another item, or bring back a figure or deadline since changed."""
     spot, kind = context.spot, context.kind
     is_act = any(spot[other] * (1 - spot[f"{other}.about"]) > 0.5 for other in ("task", "decision"))
-    if is_act and spot not in thread.presence:
+    if (is_act and spot not in thread.presence) or len(cleaned(context)) > LONGEST_CONTEXT:
         return False
     if kind == "fact":
         return spot not in draft.sources and not (spot.line.numbers and spot["fact"] > 0.5)

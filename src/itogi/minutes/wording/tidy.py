@@ -9,9 +9,8 @@ from itogi.language.lexicon import listed
 from itogi.language.names import NAME_PARTS
 from itogi.language.numerals import find_numbers
 from itogi.language.polarity import is_negation
-from itogi.language.words import Word, find_listed, is_content
+from itogi.language.words import PAUSES, Word, find_listed, is_content
 
-PAUSES = frozenset(",;:—–.?!…") | {"..."}
 CLOSING = frozenset(",;:?!)»%")
 ELLIPSES = ("…", "...")
 IDLE_WORDS = 4
@@ -46,6 +45,13 @@ def tidy(words: Sequence[Word], language: Language) -> list[Word]:
         while len(clauses) > 1 and _is_idle(clauses[end], clauses[1] if end == 0 else [], language):
             del clauses[end]
     return trim([word for clause in clauses for word in clause], language)
+
+
+def is_noise(words: Sequence[Word], language: Language) -> bool:
+    """Only "um, well, yeah"."""
+    places = (find_listed(words, name, language) for name in ("hesitations", "fillers", "openers"))
+    idle = {at for some in places for place in some for at in place}
+    return all(word.is_mark or at in idle for at, word in enumerate(words))
 
 
 def _is_idle(clause: Sequence[Word], following: Sequence[Word], language: Language) -> bool:

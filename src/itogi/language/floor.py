@@ -1,0 +1,48 @@
+"""Requests and promises to speak that are carried out at once: these only run the meeting."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from itogi.language.sentences import Sentence
+from itogi.language.words import fold_phrase
+
+SPEAKING = re.compile(
+    r"\b(?:you|i|i'll|i'm|me|wanna|want to)\b.{0,40}\b(?:talk (?:to us |a (?:little )?bit )?about"
+    r"|(?:tell|show) us|(?:walk|take|talk) (?:us|you|everyone) through|give (?:us )?an? (?:\w+ )?"
+    r"(?:update|overview|rundown|demo)|introduce yourself|take it away|have the floor)\b"
+    r"|\b(?:расскаж(?:у|и|ите|ешь|ете)|долож(?:у|и|ите)|(?:вам|тебе) слово)\b"
+)
+LATER = re.compile(
+    r"\b(?:next|tomorrow|later|after\w*|once|when|by|\w+day|calls?|meetings?|week"
+    r"|завтра|потом|после|позже|когда|следующ\w+|недел\w+|до|к|ему|ей|им)\b"
+)
+ASSENT = re.compile(r"(?:\W*\b(?:uh|um|oh|sure|yes|yeah|okay|i|can|will|да|хорошо|конечно))+\W*")
+# In words: a turn that carries the request out.
+SPEECH = 50
+LAST_SENTENCES = 2
+
+
+def handovers(sentences: Sequence[Sentence]) -> Iterator[int]:
+    """The numbers of those sentences, and of the assent that follows."""
+    turns = [
+        list(turn) for _, turn in groupby(range(len(sentences)), lambda at: sentences[at].turn)
+    ]
+
+    def length(numbers: Sequence[int]) -> int:
+        return sum(len(sentences[number].text.split()) for number in numbers)
+
+    for turn, following in zip(turns, [*turns[1:], []], strict=True):
+        for at, number in enumerate(turn):
+            text = fold_phrase(sentences[number].text)
+            if not SPEAKING.search(text) or LATER.search(text):
+                continue
+            if at >= len(turn) - LAST_SENTENCES and length(following) >= SPEECH:
+                yield number
+                yield from (
+                    one
+                    for one in following[:2]
+                    if ASSENT.fullmatch(fold_phrase(sentences[one].text))
+                )
+            elif at < LAST_SENTENCES and length(turn[at + 1 :]) >= SPEECH:
+                yield number
