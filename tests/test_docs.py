@@ -20,6 +20,7 @@ def block(page, language, number=0):
 
 def test_the_readme_shows_what_the_demo_prints(encoder, example):
     assert block("README.md", "markdown") == itogi.render(itogi.minutes(example))
+    assert block("README.ru.md", "markdown") in block("README.md", "markdown")
 
 
 def test_the_python_example_runs(encoder, monkeypatch, capsys):
