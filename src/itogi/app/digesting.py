@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 
 def check_request(models: Models, request: Request) -> None:
+    models.check_tier()
     if request.strategy != "auto" or request.rules:
         models.require("--rules" if request.rules else f"The strategy {request.strategy}")
     models.prompt_folders("digests")

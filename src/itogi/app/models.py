@@ -65,6 +65,10 @@ class Models:
         pointing = (self.base_url, self.model) if tier == "endpoint" else (None, None)
         return self._held.enter_context(Models(tier, *pointing, self.prompts, self.cache))
 
+    def check_tier(self) -> None:
+        """Refuse an unknown tier now, and not after the input has been read."""
+        _ = self.choice
+
     def require(self, what: str) -> None:
         if not self.choice.chain:
             raise InputError(

@@ -74,6 +74,7 @@ def check_request(models: Models, strategy: Strategy, reading: Reading | None) -
         require("reading", reading, get_args(Reading))
         if strategy != "ledger":
             raise InputError("Only the ledger reads focused or in full", "Drop --reading")
+    models.check_tier()
     if strategy != "ledger" or reading:
         models.require(f"{reading.capitalize()} reading" if reading else f"The strategy {strategy}")
     models.prompt_folders("minutes")
