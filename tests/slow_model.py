@@ -20,6 +20,10 @@ Bob: Agreed.
 Ann: The windows in the {where} are filthy, somebody should deal with them.
 Cleo: Okay, so I'll, um, I'll have them washed tomorrow.
 Bob: I guess I could, like, order the new chairs for the {where} by Monday.
+Ann: The lift in the {where} is stuck.
+Cleo: I'll call the engineer about it today.
+Ann: The gate of the {where} will not lock.
+Bob: I'll take it to the locksmith on Thursday.
 """.strip()
 
 

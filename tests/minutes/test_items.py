@@ -156,3 +156,15 @@ def test_a_report_is_no_task(minutes_of):
 )
 def test_a_task_called_needless_does_not_stand(minutes_of, passage):
     assert not minutes_of(passage).open("task")
+
+
+def test_a_recap_of_two_tasks_gives_its_date_to_one(minutes_of):
+    passage = """Ирина: Я проведу инвентаризацию склада до двадцатого апреля.
+    Ольга: Хорошо. Ещё нужна инструкция для кассиров.
+    Ирина: Инструкцию для кассиров я напишу до тридцатого апреля.
+    ...
+    Ольга: Ира, у тебя инвентаризация до двадцатого апреля, и инструкция тоже у тебя."""
+    days = {
+        "нструкци" in one.text: one.due.date.day for one in minutes_of(passage, True).open("task")
+    }
+    assert days == {False: 20, True: 30}

@@ -139,7 +139,7 @@ def test_deleting_a_meeting_leaves_none_of_its_text(
         )
         for number, word, day in [(1, "zookeeper", 1), (1, "zookeeper", 2), (2, "plumber", 3)]
     )
-    api.post(f"/documents/{gone}/chat", version=1, instruction="Make it sound nicer, please")
+    api.post(f"/documents/{gone}/chat", version=1, instruction="Make the zookeeper sound nicer")
     api.post("/answers", question="Who gets the zookeeper?")
     assert len({one.task for one in server.requests if "zookeep" in one.prompt}) >= 3
     assert "zookeep" in everything()

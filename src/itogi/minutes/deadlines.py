@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import compress
 
 from itogi.domain.document import Due
 from itogi.language.dates import LIMITS, TimePhrase, resolve
@@ -17,6 +18,7 @@ SURE = 0.55
 PLAIN = 0.9
 # Any day serves to tell whether two phrases mean the same one.
 SOME_MONDAY = date(2024, 1, 1)
+JOINTS = ("и", "а", "and")
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,23 @@ def deadline_candidates(
     return found, described
 
 
+def _is_anothers(deadline: Deadline, thread: Thread, others: frozenset[Spot]) -> bool:
+    """In a recap such as «регресс до пятницы, и инструкция тоже на тебе», each half has its own."""
+    spot, words = deadline.spot, deadline.spot.sentence.words
+    joints = (
+        at for at in range(1, len(words)) if words[at - 1].text == "," and words[at].form in JOINTS
+    )
+    if not (joint := next(joints, 0)):
+        return False
+    first, second = (
+        spot.line.stems & {word.root for word in half} for half in (words[:joint], words[joint:])
+    )
+    dated, other = (first, second) if deadline.place.start < joint else (second, first)
+    subject = frozenset().union(*(one.line.stems for one in thread.spots if one is not spot))
+    names_another = any(dated & one.line.stems for one in others if one not in thread.presence)
+    return names_another and bool(other & subject) and not dated & subject
+
+
 def choose_deadline(
     spots: Sequence[Spot],
     thread: Thread,
@@ -121,7 +140,8 @@ def choose_deadline(
     chooser: Chooser,
 ) -> Deadline | None:
     found, traits = deadline_candidates(spots, thread, owner, others)
-    chances = chooser.weigh(traits)
+    own = [not _is_anothers(one, thread, others) for one in found]
+    found, chances = list(compress(found, own)), chooser.weigh(list(compress(traits, own)))
     is_plain = any(one.chance > PLAIN and one.spot is thread.lead for one in found)
     if sum(chances) < SURE and not is_plain:
         return None

@@ -9,7 +9,7 @@ from itogi.domain.source import Language
 from itogi.encoder.model import Floats
 from itogi.language.numerals import find_numbers
 from itogi.language.polarity import conditions
-from itogi.language.words import PAUSES, Word, is_content
+from itogi.language.words import PAUSES, Word, find_listed, is_content
 from itogi.minutes.clauses import clauses_of, needs_next, needs_previous
 from itogi.minutes.seams import is_seam
 
@@ -25,7 +25,7 @@ def stretch(
     """The run of whole clauses that best fits the words' chances of belonging to the statement.
 
     A word likely to name the `subject` pulls its clause in.
-    With `whole`, Russian is cut only at seams.
+    With `whole`, for all but tasks, Russian is cut only at seams.
     """
     clauses = clauses_of(words, language)
     weights = np.array([0.1 if word.is_mark else 1 + is_content(word, language) for word in words])
@@ -38,6 +38,8 @@ def stretch(
         key=lambda pair: gains[clauses[pair[1]].stop] - gains[clauses[pair[0]].start],
     )
     first = _naming_enough(words, clauses, first, last, language)
+    if not whole and language == "en":
+        last = _with_action(words, clauses, first, last)
     limiting = {found.start for found in conditions(words, language)}
     for at, clause in enumerate(clauses):
         # «..., и если он заболеет, всё встанет» opens a new thought and limits nothing before it.
@@ -65,6 +67,13 @@ def stretch(
     return range(
         start + (is_orphan and stop - start > 3 and words[start + 1].form != "касается"), stop
     )
+
+
+def _with_action(words: Sequence[Word], clauses: Sequence[range], first: int, last: int) -> int:
+    """The clause to end at. "The windows are filthy" is no task without "somebody should..."."""
+    frames = (frame.start for frame in find_listed(words, "task_frames", "en"))
+    frame = next((at for at in frames if at >= clauses[first].start), None)
+    return last + (last + 1 < len(clauses) and frame in clauses[last + 1])
 
 
 def _is_complement(opening: Sequence[Word]) -> bool:
