@@ -14,6 +14,7 @@ PUTTING = re.compile(
     r"|(?:нам\s+)?(?:необходимо|надо|нужно)(?=\s+принять)|голосуем(?:\s+за)?)\b[:,]?\s*",
     re.IGNORECASE,
 )
+PUT_AROUND = re.compile(r"\b(став(?:лю|им)) (.{1,300}?) на голосование", re.IGNORECASE)
 PROCEDURE = re.compile(r"режим|результат|прошу голосовать|кто за|кто без карточки", re.IGNORECASE)
 ADDRESS = re.compile(
     r"^(?:(?:(?:уважаемые )?(?:коллеги|депутаты)|\d+-й вопрос|итак|пожалуйста|тогда), )+", re.I
@@ -48,12 +49,17 @@ def find_votes(spots: Sequence[Spot]) -> Iterator[Vote]:
             for spot in spots[count.number + 1 : count.number + 2]
             if spot.sentence.turn == count.sentence.turn
             and ANNOUNCED.search(spot.sentence.text)
-            and not PUTTING.search(spot.sentence.text)
+            and not PUTTING.search(_said(spot))
         ]
         free = count.number + 1 + len(announced)
         named = motion or (_bill_named(spots, count, count) if tally.result else None)
         item = _decision(spots, named, count, tally, announced) if named else None
         yield Vote(range((motion or count).number, free), item)
+
+
+def _said(spot: Spot) -> str:
+    """«Ставлю проект на голосование» in the word order of «ставлю на голосование проект»."""
+    return PUT_AROUND.sub(r"\1 на голосование \2", spot.sentence.text)
 
 
 def _motion(before: Sequence[Spot], count: Spot) -> Spot | None:
@@ -63,7 +69,7 @@ def _motion(before: Sequence[Spot], count: Spot) -> Spot | None:
         for spot in reversed(before)
         if spot.line.stems and PUTTING.sub("", spot.sentence.text).strip(MARKS)
     ]
-    put = (spot for spot in said if PUTTING.search(spot.sentence.text))
+    put = (spot for spot in said if PUTTING.search(_said(spot)))
     own = (
         spot
         for spot in said
@@ -83,7 +89,7 @@ def _bill_named(spots: Sequence[Spot], before: Spot, count: Spot) -> Spot | None
 def _decision(
     spots: Sequence[Spot], motion: Spot, count: Spot, tally: Tally, announced: Sequence[Spot]
 ) -> Item:
-    lead, *rest = PUTTING.split(motion.sentence.text, maxsplit=1)
+    lead, *rest = PUTTING.split(_said(motion), maxsplit=1)
     subject = ADDRESS.sub("", "".join(rest).strip(MARKS) or lead.strip(MARKS))
     quoted = [motion, count, *announced]
     is_untitled = THE_BILL.search(subject) and not TITLE.search(subject)
