@@ -24,9 +24,12 @@ ANNOUNCED = re.compile(r"принят|принима|отклон", re.IGNORECAS
 READING = re.compile(r"во? (?:первом|втором|третьем) чтении")
 MARKS = " ,.:!"
 # In sentences: how far before its count a motion is put, and its bill named.
-MOTION_REACH, TITLE_REACH = 8, 400
+MOTION_REACH, TITLE_REACH = 25, 400
+UNPUT_REACH = 6
 # Words that stand for the bill under discussion.
-THE_BILL = re.compile(r"законопроект|проект(?:а)? (?:постановления|заявления)|поправ", re.I)
+THE_BILL = re.compile(
+    r"законопроект|проект(?:а)? (?:постановления|заявления|(?:федерального )?закона)|поправ", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -67,21 +70,27 @@ def _motion(before: Sequence[Spot], count: Spot) -> Spot | None:
     said = [
         spot
         for spot in reversed(before)
-        if spot.line.stems and PUTTING.sub("", spot.sentence.text).strip(MARKS)
+        if spot.sentence.speaker == count.sentence.speaker
+        and spot.line.stems
+        and PUTTING.sub("", spot.sentence.text).strip(MARKS)
     ]
     put = (spot for spot in said if PUTTING.search(_said(spot)))
     own = (
         spot
         for spot in said
-        if spot.sentence.turn == count.sentence.turn and not PROCEDURE.search(spot.sentence.text)
+        if spot.sentence.turn == count.sentence.turn
+        and not PROCEDURE.search(spot.sentence.text)
+        and count.number - spot.number <= UNPUT_REACH
+        and not spot.sentence.text.endswith("?")
     )
     return next(put, None) or next(own, None)
 
 
 def _bill_named(spots: Sequence[Spot], before: Spot, count: Spot) -> Spot | None:
-    """Where the chair last gave a bill's title."""
+    """Where the chair last gave a bill's title, other than in putting an earlier vote."""
     for spot in reversed(spots[max(before.number - TITLE_REACH, 0) : before.number]):
-        if spot.sentence.speaker == count.sentence.speaker and TITLE.search(spot.sentence.text):
+        is_chair = spot.sentence.speaker == count.sentence.speaker
+        if is_chair and TITLE.search(spot.sentence.text) and not PUTTING.search(_said(spot)):
             return spot
     return None
 
