@@ -12,6 +12,7 @@ RU = "Импорт читает три формата, и у него новый
     ("turns", "numbers"),
     [
         (["Mo, do you want to talk about the importer?", f"Uh, sure I can. {EN}"], {0, 1}),
+        (["Mo, can you tell us about the importer?", "Sure.", "Just briefly.", EN], {0, 1}),
         (["Thanks.", f"I can give a quick update. {EN}"], {1}),
         (["Зоя, расскажи про импорт.", f"Форматов три. {RU}"], {0}),
         (["Mo, could you talk about the importer at the next call?", f"Sure. {EN}"], set()),
@@ -20,6 +21,6 @@ RU = "Импорт читает три формата, и у него новый
     ],
 )
 def test_only_a_request_to_speak_that_is_met_at_once_is_a_handover(turns, numbers):
-    segments = [Segment(id=at, speaker="AB"[at], text=text) for at, text in enumerate(turns)]
+    segments = [Segment(id=at, speaker="AB"[at % 2], text=text) for at, text in enumerate(turns)]
     sentences = split_sentences(segments, "en" if turns[0].isascii() else "ru")
     assert set(handovers(sentences)) == numbers

@@ -168,3 +168,9 @@ def test_a_recap_of_two_tasks_gives_its_date_to_one(minutes_of):
         "нструкци" in one.text: one.due.date.day for one in minutes_of(passage, True).open("task")
     }
     assert days == {False: 20, True: 30}
+
+
+def test_a_common_noun_that_opens_a_sentence_is_no_owner(minutes_of):
+    passage = """Mary: The importer is half done. Steps will be to add support for spreadsheets.
+    Robert: Good."""
+    assert "Steps" not in [task.owner for task in minutes_of(passage).open("task")]

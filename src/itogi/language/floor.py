@@ -18,8 +18,8 @@ LATER = re.compile(
     r"|завтра|потом|после|позже|когда|следующ\w+|недел\w+|до|к|ему|ей|им)\b"
 )
 ASSENT = re.compile(r"(?:\W*\b(?:uh|um|oh|sure|yes|yeah|okay|i|can|will|да|хорошо|конечно))+\W*")
-# In words: a turn that carries the request out.
-SPEECH = 50
+# In words: a turn that carries the request out, and one that only interrupts it.
+SPEECH, INTERJECTION = 50, 20
 LAST_SENTENCES = 2
 
 
@@ -32,11 +32,23 @@ def handovers(sentences: Sequence[Sentence]) -> Iterator[int]:
     def length(numbers: Sequence[int]) -> int:
         return sum(len(sentences[number].text.split()) for number in numbers)
 
-    for turn, following in zip(turns, [*turns[1:], []], strict=True):
+    def spoken(place: int) -> list[int]:
+        """A turn, and the rest of it after somebody's interjection."""
+        near = [number for turn in turns[place : place + 3 : 2] for number in turn]
+        is_broken = place + 1 < len(turns) and length(turns[place + 1]) < INTERJECTION
+        return [
+            one
+            for one in near
+            if sentences[one].speaker == sentences[near[0]].speaker
+            and (is_broken or one in turns[place])
+        ]
+
+    for place, turn in enumerate(turns):
         for at, number in enumerate(turn):
             text = fold_phrase(sentences[number].text)
             if not SPEAKING.search(text) or LATER.search(text):
                 continue
+            following = spoken(place + 1)
             if at >= len(turn) - LAST_SENTENCES and length(following) >= SPEECH:
                 yield number
                 yield from (
@@ -44,5 +56,5 @@ def handovers(sentences: Sequence[Sentence]) -> Iterator[int]:
                     for one in following[:2]
                     if ASSENT.fullmatch(fold_phrase(sentences[one].text))
                 )
-            elif at < LAST_SENTENCES and length(turn[at + 1 :]) >= SPEECH:
+            elif at < LAST_SENTENCES and length(spoken(place)[at + 1 :]) >= SPEECH:
                 yield number
