@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from itogi.language.sentences import Sentence
+from itogi.language.sentences import Sentence, numbers_by_turn
 from itogi.language.words import fold_phrase
 
 SPEAKING = re.compile(
@@ -25,9 +24,7 @@ LAST_SENTENCES = 2
 
 def handovers(sentences: Sequence[Sentence]) -> Iterator[int]:
     """The numbers of those sentences, and of the assent that follows."""
-    turns = [
-        list(turn) for _, turn in groupby(range(len(sentences)), lambda at: sentences[at].turn)
-    ]
+    turns = numbers_by_turn(sentences)
 
     def length(numbers: Sequence[int]) -> int:
         return sum(len(sentences[number].text.split()) for number in numbers)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import razdel
 
@@ -116,6 +116,10 @@ def split_sentences(segments: Sequence[Segment], language: Language) -> list[Sen
         text = " ".join(piece.text for piece in pieces).translate(PLAIN)
         sentences.append(Sentence(text, tuple(pieces), split_words(text), turn))
     return sentences
+
+
+def numbers_by_turn(sentences: Sequence[Sentence]) -> list[list[int]]:
+    return [list(turn) for _, turn in groupby(range(len(sentences)), lambda at: sentences[at].turn)]
 
 
 def _pieces(segment: Segment, language: Language) -> Iterator[Piece]:

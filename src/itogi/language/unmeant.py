@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 
-from itogi.language.sentences import Sentence
+from itogi.language.sentences import Sentence, numbers_by_turn
 from itogi.language.words import fold_phrase
 
 MACHINE = (
@@ -43,8 +43,7 @@ def unmeant(sentences: Sequence[Sentence]) -> set[int]:
     found = {
         at for at, text in enumerate(texts) if DAYDREAM.search(text) or DEMAND_READ_OUT.search(text)
     }
-    for _, turn in groupby(range(len(texts)), lambda at: sentences[at].turn):
-        numbers = list(turn)
+    for numbers in numbers_by_turn(sentences):
         found.update(numbers[at] for at in _in_turn([texts[number] for number in numbers]))
     return found
 

@@ -84,7 +84,7 @@ def needs_next(
         is_reported = following.form in COMPLEMENTS and bool(spoken[-1].tags & PREDICATES)
         return is_reported or spoken[-1].lemma in POINTERS or spoken[-1].form in POINTERS
     return words[kept[-1].stop - 1].text in "—–:" and not any(
-        _has_predicate(words, clause) or _has_digits(words, clause) for clause in kept
+        says(words[clause.start : clause.stop]) for clause in kept
     )
 
 
@@ -99,5 +99,6 @@ def _has_predicate(words: Sequence[Word], clause: range) -> bool:
     return any(words[at].tags & PREDICATES for at in clause)
 
 
-def _has_digits(words: Sequence[Word], clause: range) -> bool:
-    return any(words[at].text[0].isdigit() for at in clause)
+def says(part: Sequence[Word]) -> bool:
+    """It has a predicate, or a figure that serves as one."""
+    return any(word.tags & PREDICATES or word.text[0].isdigit() for word in part)

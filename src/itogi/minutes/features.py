@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from itogi.encoder.model import Encoded, Floats
-from itogi.language.sentences import FINISHED
+from itogi.language.sentences import FINISHED, numbers_by_turn
 from itogi.language.talk import Line, Talk, looseness
 from itogi.language.words import Word, parses
 from itogi.minutes.labels import NEAR
@@ -166,8 +166,9 @@ def _sentence_traits(
 def _floor_held(talk: Talk) -> Floats:
     """The words of each sentence's turn before it and after it: a speech is not an exchange."""
     held = []
-    for _, turn in groupby((line.sentence for line in talk.lines), lambda sentence: sentence.turn):
-        ends = np.cumsum([0, *(len(sentence.words) for sentence in turn)])
+    sentences = [line.sentence for line in talk.lines]
+    for turn in numbers_by_turn(sentences):
+        ends = np.cumsum([0, *(len(sentences[at].words) for at in turn)])
         held += [[before, ends[-1] - end] for before, end in pairwise(ends)]
     # With no speakers, the whole meeting is one turn, which tells nothing.
     scaled = np.log1p(np.minimum(held, 400) / 20) / 2 * (len(talk.speakers) > 1)

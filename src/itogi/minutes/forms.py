@@ -52,8 +52,10 @@ def form_traits(statement: Statement) -> Traits:
 
 def is_report(spot: Spot, language: Language) -> bool:
     """English that tells how things are or were, and asks or promises nothing."""
+    if language != "en" or spot.line.times:
+        return False
     words = tidy(spot.sentence.words, language)
-    if language != "en" or not words or spot.line.times or _looks_ahead(words, language):
+    if _looks_ahead(words, language):
         return False
     said = " ".join(word.form for word in words)
     return bool(TELLING.match(said)) and not WANTING.search(said)

@@ -75,7 +75,7 @@ def standing_chances(
 
 
 def _only_reports(thread: Thread, talk: Talk) -> bool:
-    acting = [spot for spot in thread.spots if spot is thread.lead or spot["task"] >= 0.5]
+    acting = (spot for spot in thread.spots if spot is thread.lead or spot["task"] >= 0.5)
     return thread.kind == "task" and all(is_report(spot, talk.language) for spot in acting)
 
 

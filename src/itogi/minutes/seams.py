@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from itogi.language.lexicon import listed
 from itogi.language.words import Word, is_content
-from itogi.minutes.clauses import COMPLEMENTS, PREDICATES
+from itogi.minutes.clauses import COMPLEMENTS, PREDICATES, says
 
 # Such a predicate needs no subject beside it.
 SELF_SUFFICIENT = frozenset(["1per", "2per", "PRED"])
@@ -24,7 +24,7 @@ def is_seam(words: Sequence[Word], clauses: Sequence[range], at: int) -> bool:
     if mark.text in ":;" or first.form in listed("turns", "ru"):
         return True
     if first.form in COMPLEMENTS:
-        return _is_reported(parts[at - 1]) and any(map(_says, after))
+        return _is_reported(parts[at - 1]) and any(map(says, after))
     is_dependent = _is_dependent(after[0])
     return not is_dependent and _is_whole(after[0]) and _is_finished(before)
 
@@ -40,18 +40,12 @@ def _names(part: Sequence[Word]) -> bool:
 
 
 def _is_dependent(part: Sequence[Word]) -> bool:
-    return any(
-        word.lemma in listed("subordinators", "ru") or word.lemma == "который" for word in part[:3]
-    )
-
-
-def _says(part: Sequence[Word]) -> bool:
-    return any(word.tags & PREDICATES or word.text[0].isdigit() for word in part)
+    return any(word.lemma in listed("subordinators", "ru") for word in part[:3])
 
 
 def _is_whole(part: Sequence[Word]) -> bool:
     has_subject = any("nomn" in word.tags and word.tags & {"NOUN", "NPRO"} for word in part)
-    return _says(part) and (has_subject or any(word.tags & SELF_SUFFICIENT for word in part))
+    return says(part) and (has_subject or any(word.tags & SELF_SUFFICIENT for word in part))
 
 
 def _is_reported(part: Sequence[Word]) -> bool:
@@ -62,4 +56,4 @@ def _is_reported(part: Sequence[Word]) -> bool:
 
 def _is_finished(parts: Sequence[Sequence[Word]]) -> bool:
     main = [part for part in parts if not _is_dependent(part)]
-    return _says(parts[-1]) and any(map(_says, main))
+    return says(parts[-1]) and any(map(says, main))
